@@ -5,6 +5,7 @@
 
 #include "driver/compile.hpp"
 #include "inputs.hpp"
+#include "io/atomic_file.hpp"
 #include "io/output.hpp"
 
 namespace quarkloom::benchmarks {
@@ -17,7 +18,7 @@ Bench::Bench(Workload workload, int repeats) : workload_(std::move(workload)), r
 fs::path Bench::write_deck(int separations) const {
   Workload workload = workload_;
   if (separations > 0) workload.separations = separations;
-  driver::write_text(folder_.path() / "deck.yaml", workload.deck());
+  io::write_atomically(folder_.path() / "deck.yaml", workload.deck(), true);
   return folder_.path() / "deck.yaml";
 }
 

@@ -7,6 +7,7 @@
 
 #include "driver/compile.hpp"
 #include "inputs.hpp"
+#include "io/atomic_file.hpp"
 #include "sections.hpp"
 
 namespace {
@@ -82,7 +83,7 @@ int main(int argc, char** argv) try {
     if (!folder.empty()) {
       auto const own = std::filesystem::path(folder) / workload.name;
       write_inputs(workload, own);
-      quarkloom::driver::write_text(own / "deck.yaml", workload.deck());
+      quarkloom::io::write_atomically(own / "deck.yaml", workload.deck(), true);
       continue;
     }
     std::cerr << "Running " << workload.name << '\n';

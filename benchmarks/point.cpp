@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <cstring>
+#include <mutex>
 #include <random>
 #include <set>
 #include <sstream>
@@ -11,6 +12,7 @@
 #include "core/in_parallel.hpp"
 #include "driver/commands.hpp"
 #include "driver/compile.hpp"
+#include "io/atomic_file.hpp"
 #include "io/propagator_writer.hpp"
 #include "io/propagators.hpp"
 #include "kernel_tables.hpp"
@@ -73,7 +75,7 @@ fs::path write_deck(Case const& each, fs::path const& folder, int separations) {
     correlators += fmt::format("  C{}: {{sink: [{}], source: [{}]}}\n", h, fmt::join(names, ", "),
                                names.front());
   }
-  driver::write_text(folder / "deck.yaml", text + hadrons + operators + correlators);
+  io::write_atomically(folder / "deck.yaml", text + hadrons + operators + correlators, true);
   return folder / "deck.yaml";
 }
 
@@ -121,8 +123,10 @@ std::vector<Row> measure_point_to_all(Effort effort) {
                                       device->is_host(), SIZE_MAX, SIZE_MAX);
     point::SiteSummer summer(study.reduction(), slicing, {}, 0, *device);
     std::set<std::byte*> filled;
+    std::mutex reading_once;
     double const kernel = fastest(3 * effort.repeats + 1, [&] {
       (void)summer.sum([&](int quark, int z, int planes, std::byte* to) {
+        std::scoped_lock const lock(reading_once);
         if (filled.insert(to).second) file.read(quark, 0, z, planes, to);
       });
     });

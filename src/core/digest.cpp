@@ -5,6 +5,7 @@
 #include <fmt/core.h>
 #include <xxhash.h>
 
+#include <algorithm>
 #include <bit>
 
 namespace quarkloom {
@@ -37,5 +38,9 @@ Digest& Digest::operator<<(std::span<Complex const> values) {
 std::string Digest::hex() const {
   auto const hash = XXH3_128bits_digest(&state_->hash);
   return fmt::format("{:016x}{:016x}", hash.high64, hash.low64);
+}
+
+std::uint64_t hash_bytes(std::span<std::byte const> bytes, std::uint64_t seed) {
+  return std::max<std::uint64_t>(1, XXH3_64bits_withSeed(bytes.data(), bytes.size(), seed));
 }
 }  // namespace quarkloom

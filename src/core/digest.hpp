@@ -28,4 +28,7 @@ class Digest {
   struct State;
   std::unique_ptr<State> state_;
 };
+
+/// The 64-bit XXH3, but 1 in place of 0, which stands for no hash. Does not allocate.
+[[nodiscard]] std::uint64_t hash_bytes(std::span<std::byte const> bytes, std::uint64_t seed = 0);
 }  // namespace quarkloom

@@ -4,52 +4,25 @@
 
 #include <algorithm>
 #include <cctype>
-#include <fstream>
 #include <set>
 
 #include "driver/analysis_report.hpp"
 #include "driver/analysis_summary.hpp"
 #include "driver/gather.hpp"
-#include "driver/report.hpp"
 #include "io/faults.hpp"
-#include "io/output.hpp"
+#include "io/target.hpp"
 #include "plot/figures.hpp"
 
 namespace quarkloom::driver {
 namespace {
 namespace fs = std::filesystem;
 
-/// Whether a file holds something that is not a JSON object, and so no earlier report.
-bool holds_other_data(fs::path const& path) {
-  std::error_code ignored;
-  // A job's log is appended to, not replaced.
-  for (auto const* stream : {"/dev/stdout", "/dev/stderr"}) {
-    if (fs::equivalent(path, stream, ignored)) return false;
-  }
-  char first = '{';
-  std::ifstream(path) >> first;
-  return first != '{';
-}
-
 void check_targets(AnalyzeOptions const& options) {
   Problems problems;
-  std::error_code ignored;
-  if (!options.report.empty() && !fs::is_other(options.report, ignored)) {
-    io::check_output(options.report, true, "--report", problems);
-    // `--report out/*.h5` would make the first output the report.
-    if (options.report.extension() == ".h5" ||
-        std::ranges::any_of(options.input.files, [&](auto const& file) {
-          return fs::equivalent(file, options.report, ignored);
-        })) {
-      problems.add({"--report", options.report.string() + " is an input, or is named like one",
-                    "choose a name such as report.json"});
-    } else if (holds_other_data(options.report)) {
-      problems.add({"--report", options.report.string() + " exists, and is not a report",
-                    "choose a name such as report.json, or remove that file"});
-    }
-  }
+  if (!options.report.empty())
+    io::check_target(options.report, io::FileKind::report, true, "--report", problems);
   if (!options.plots.empty())
-    io::check_output(options.plots / "style.gp", true, "--plots", problems);
+    io::check_target(options.plots / "spectrum.svg", io::FileKind::plot, true, "--plots", problems);
   problems.throw_if_any();
 }
 
@@ -99,7 +72,8 @@ void analyze(AnalyzeOptions options, std::ostream& out, std::ostream& warnings) 
   }
   if (!all.empty()) {
     if (several) out << tabulate(all);
-    write_text(options.report, several ? to_json(all) : to_json(all.front()));
+    io::write_side_file(options.report, io::FileKind::report,
+                        several ? to_json(all) : to_json(all.front()));
     if (!options.plots.empty()) {
       draw(all, several, options.plots, warnings);
       out << fmt::format("The plots are in {}.\n", options.plots.string());

@@ -41,16 +41,63 @@ struct Missing {
 };
 
 /// A configuration's files, as this rank finds them now.
-struct Opened {
-  std::size_t index;
-  std::unique_ptr<Feed> feed;
-  Ledger ledger;
+class Opened {
+ public:
+  Opened(Campaign const& campaign, io::Identity const& deck, int config)
+      : study_(&campaign.study),
+        config_(config),
+        stamps_(stamp_inputs(campaign.study, config)),
+        feed_(Feed::reopen(campaign.study, config, campaign.survey.lattice)),
+        ledger_(campaign.study, config, feed_->identify(deck)) {}
 
-  Opened(Campaign const& campaign, io::Identity const& deck, std::size_t which, int config)
-      : index(which),
-        feed(Feed::reopen(campaign.study, config, campaign.survey.lattice)),
-        ledger(campaign.study.deck().output.at(config), feed->identify(deck),
-               [this] { feed->require_unchanged(); }) {}
+  [[nodiscard]] int config() const { return config_; }
+  [[nodiscard]] Feed& feed() const { return *feed_; }
+  [[nodiscard]] bool is_finished() const { return ledger_.finished().has_value(); }
+
+  void save(io::PairValues values) {
+    if (!values.empty()) ledger_.save(std::move(values), fingerprints());
+  }
+
+  /// Writes the output if these values and the checkpoints hold all the pairs, and otherwise saves
+  /// them. Returns whether there is an output.
+  bool complete(io::PairValues values, std::size_t pairs) {
+    auto all = ledger_.saved(feed_->lattice().geometry, fingerprints());
+    values.merge(all.values);
+    if (values.size() < pairs) {
+      if (is_finished()) return true;
+      if (!values.empty()) ledger_.save(std::move(values), std::move(all.fingerprints));
+      return false;
+    }
+    auto output = make_output(*study_, config_, *feed_, values);
+    output.fingerprints = std::move(all.fingerprints);
+    ledger_.complete(std::move(output));
+    return true;
+  }
+
+ private:
+  static Stamps stamp_inputs(Study const& study, int config) {
+    Stamps stamps;
+    for (auto const& path : input_paths(study, config)) stamps.before_reading(path);
+    return stamps;
+  }
+
+  /// Throws InputError if a file has been written to meanwhile.
+  [[nodiscard]] io::Fingerprints fingerprints() const {
+    feed_->require_unchanged();
+    auto all = feed_->fingerprints();
+    for (auto& [name, fingerprint] : all) {
+      auto const location = ArrayLocation::find(study_->deck(), config_, name).value();
+      fingerprint.origin = location.origin();
+      fingerprint.stamp = stamps_.taken(location.file());
+    }
+    return all;
+  }
+
+  Study const* study_;
+  int config_;
+  Stamps stamps_;
+  std::unique_ptr<Feed> feed_;
+  Ledger ledger_;
 };
 
 class Rank {
@@ -141,15 +188,16 @@ class Rank {
   }
 
   Opened& open(std::size_t index) {
-    if (!opened_ || opened_->index != index) {
-      opened_.emplace(*campaign_, deck_identity_, index, unfinished()[index].config);
-    }
+    int const config = unfinished()[index].config;
+    if (!opened_ || opened_->config() != config)
+      opened_.emplace(*campaign_, deck_identity_, config);
     return *opened_;
   }
 
   void compute(comm::Unit const& unit, Machine const& machine) {
-    auto const& [index, feed, ledger] = open(unit.config);
-    if (ledger.finished()) {
+    std::size_t const index = unit.config;
+    Opened& opened = open(index);
+    if (opened.is_finished()) {
       count(index, Count::outputs, 1);
       return;
     }
@@ -164,11 +212,11 @@ class Rank {
     };
     harvest_.start();
     try {
-      auto const outcome = feed->compute(
+      auto const outcome = opened.feed().compute(
           machine, pairs, [&](std::size_t pair, auto values) { harvest_.add(pairs[pair], values); },
-          [&, &to = ledger] {
+          [&] {
             report_progress();
-            harvest_.save_if_due(to);
+            harvest_.save_if_due([&](io::PairValues values) { opened.save(std::move(values)); });
             return !watch_.look();
           });
       outcome_.statistics += outcome.statistics;
@@ -177,7 +225,7 @@ class Rank {
     } catch (InputError const&) {
       throw;
     } catch (std::exception const&) {
-      ledger.save(harvest_.take());
+      opened.save(harvest_.take());
       throw;
     }
     report_progress();
@@ -185,22 +233,12 @@ class Rank {
     // What alone completes a configuration goes straight into its output.
     auto values = harvest_.take();
     std::size_t const done = computed_ - before;
-    if (done < missing(index)) ledger.save(std::exchange(values, {}));
+    if (done < missing(index)) opened.save(std::exchange(values, {}));
     if (count(index, Count::pairs, done) == missing(index)) complete(index, std::move(values));
   }
 
   void complete(std::size_t index, io::PairValues values) {
-    Ledger const& ledger = open(index).ledger;
-    Feed const& feed = *open(index).feed;
-    values.merge(ledger.saved(element_outputs(campaign_->study).size()).values);
-    int const config = unfinished()[index].config;
-    if (values.size() == pairs_.size()) {
-      ledger.complete(make_output(campaign_->study, config, feed, values));
-    } else if (!ledger.finished()) {
-      ledger.save(std::move(values));
-      return;
-    }
-    count(index, Count::outputs, 1);
+    if (open(index).complete(std::move(values), pairs_.size())) count(index, Count::outputs, 1);
   }
 
   /// A killed job may have saved every pair but not the output, a file system may have shown a rank

@@ -7,17 +7,12 @@
 
 #include "driver/gather.hpp"
 #include "io/hadrons_correlators.hpp"
+#include "io/target.hpp"
 #include "io/text.hpp"
 
 namespace quarkloom::driver {
 namespace {
 namespace fs = std::filesystem;
-
-bool is_output_of_run(fs::path const& path) try {
-  return io::kind_of(path) == io::ResultKind::output;
-} catch (InputError const&) {
-  return false;
-}
 
 void check_targets(std::vector<fs::path> const& targets, CollectOptions const& options,
                    Problems& problems) {
@@ -25,14 +20,13 @@ void check_targets(std::vector<fs::path> const& targets, CollectOptions const& o
   std::set<fs::path> inputs;
   for (auto const& file : options.files) inputs.insert(fs::canonical(file, ignored));
   for (auto const& target : targets) {
-    // `--output out/*.h5` makes an output of `run` the target, and leaves it out of the inputs.
-    if (fs::is_regular_file(target, ignored) &&
-        (inputs.contains(fs::canonical(target, ignored)) || is_output_of_run(target))) {
-      problems.add({"--output",
-                    fmt::format("{} is an input, or another output of `run`", target.string()),
-                    "choose another file name"});
+    if (fs::is_regular_file(target, ignored) && inputs.contains(fs::canonical(target, ignored))) {
+      problems.add(
+          {"--output", fmt::format("{} is an input", target.string()), "choose another file name"});
     } else {
-      io::check_output(target, options.overwrite, "--output", problems);
+      io::check_target(target,
+                       options.for_pyerrors ? io::FileKind::pyerrors : io::FileKind::ensemble,
+                       options.overwrite, "--output", problems);
     }
   }
 }

@@ -19,8 +19,10 @@ class DistillationFeed final : public Feed {
   [[nodiscard]] Lattice lattice() const override { return {inputs_.geometry()}; }
 
   [[nodiscard]] io::Identity identify(io::Identity deck) const override {
-    return identify_inputs(std::move(deck), *study_, config_, inputs_);
+    return with_config(with_geometry(std::move(deck), inputs_.geometry()), config_);
   }
+
+  [[nodiscard]] io::Fingerprints fingerprints() const override { return inputs_.fingerprints(); }
 
   exec::Outcome compute(Machine const& machine, std::span<schedule::TimePair const> pairs,
                         exec::Receiver const& receiver, exec::Heartbeat const& heartbeat) override {

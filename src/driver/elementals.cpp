@@ -16,6 +16,7 @@
 #include "core/remove_on_signal.hpp"
 #include "driver/elemental_slices.hpp"
 #include "io/elemental_draft.hpp"
+#include "io/target.hpp"
 
 namespace quarkloom::driver {
 namespace {
@@ -28,18 +29,10 @@ void check_p2(int p2, char const* option) {
 }
 
 void check_output(ElementalOptions const& options) {
-  std::string const place = options.output.string();
-  std::error_code ignored;
-  if (fs::equivalent(options.eigenvectors, options.output, ignored)) {
-    throw InputError(Problem{place, "this is the file of eigenvectors", "name another output"});
-  }
-  auto const status = fs::status(options.output, ignored);
-  if (!options.output.has_filename() || (fs::exists(status) && !fs::is_regular_file(status))) {
-    throw InputError(Problem{place, "this is not a regular file", "name a file for the output"});
-  }
-  if (!options.overwrite && io::name_is_taken(options.output)) {
-    throw InputError(io::already_exists(options.output, place));
-  }
+  Problems problems;
+  io::check_target(options.output, io::FileKind::elementals, options.overwrite,
+                   options.output.string(), problems);
+  problems.throw_if_any();
 }
 
 ElementalTask make_task(ElementalOptions const& options) {
@@ -162,6 +155,7 @@ void make_elementals(ElementalOptions const& options, comm::Job& job) {
   comm::together(job, [&] {
     if (job.rank() != 0) return;
     io::stamp_elementals(*file, id);
+    check_output(options);
     file->publish(options.overwrite);
     if (options.out != nullptr) summarise(options, *task, std::chrono::steady_clock::now() - start);
   });

@@ -50,8 +50,11 @@ class Feed : public exec::Loader {
   /// The time slice that the study's times count from.
   [[nodiscard]] virtual int time_origin() const { return 0; }
 
-  /// Adds the configuration and its inputs to a deck's identity.
+  /// Adds the configuration and its lattice to a deck's identity.
   [[nodiscard]] virtual io::Identity identify(io::Identity deck) const = 0;
+
+  /// The hashes of every value that compute() has used so far, without origins and stamps.
+  [[nodiscard]] virtual io::Fingerprints fingerprints() const = 0;
 
   /// As Executor::run().
   virtual exec::Outcome compute(Machine const& machine, std::span<schedule::TimePair const> pairs,

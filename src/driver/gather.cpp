@@ -9,8 +9,11 @@
 #include <span>
 #include <utility>
 
+#include "driver/ensemble_checks.hpp"
 #include "driver/identity.hpp"
 #include "driver/operator_traits.hpp"
+#include "io/atomic_file.hpp"
+#include "io/checkpoint.hpp"
 #include "io/faults.hpp"
 #include "io/text.hpp"
 
@@ -18,40 +21,41 @@ namespace quarkloom::driver {
 namespace {
 namespace fs = std::filesystem;
 
-/// What is derived from the text of a deck. A campaign has few of them.
-struct RecordedDeck {
-  std::vector<std::string> inputs;                // the paths as written, sorted
-  std::map<std::string, physics::Traits> traits;  // by operator
+/// A campaign has few decks, and the run accepted each. Only their paths can be at fault from here.
+deck::Deck parse_recorded(std::string const& text) {
+  Problems ignored;
+  return deck::parse(text, "deck.yaml", ignored);
+}
 
-  explicit RecordedDeck(std::string const& text) {
-    // The run accepted this deck, so only its paths can be at fault, as seen from here.
-    Problems ignored;
-    auto const deck = deck::parse(text, "deck.yaml", ignored);
-    for (auto const& quark : deck.quarks) {
-      inputs.insert(inputs.end(), {quark.perambulators.pattern, quark.propagator.file.pattern,
-                                   quark.propagator.dataset.pattern});
-    }
-    inputs.push_back(deck.elementals.pattern);
-    std::erase(inputs, "");
-    std::ranges::sort(inputs);
-    auto const vacuum = vacuum_operators(deck);
-    for (int k = 0; k < std::ssize(deck.operators); ++k)
-      traits[deck.operators[k].name] = traits_of(deck, k, vacuum);
+void require_not_superseded(fs::path const& path) {
+  std::error_code ignored;
+  for (auto const& name : {path, fs::canonical(path, ignored)}) {
+    auto const mark = io::replacement_mark(name);
+    if (!io::name_is_taken(mark)) continue;
+    throw InputError(Problem{
+        path.string(), "`run --overwrite` was to replace this old result, but has not done so yet",
+        fmt::format("run the deck again, without --overwrite, to finish that; or remove {} to "
+                    "keep the old result",
+                    mark.parent_path().string())});
   }
-};
+}
 
 class Gatherer {
  public:
   explicit Gatherer(GatherOptions options) : options_(std::move(options)) {}
 
   void add(fs::path const& path) {
-    io::Ensemble part = read(path);
+    auto const output = read_if_output(path);
+    io::Ensemble part = output ? part_of(*output) : io::read_ensemble(path);
     auto members = std::exchange(part.members, {});
     if (whole_.members.empty()) {
       whole_ = part;
       first_ = path;
     }
     require_same_ensemble(part, path);
+    if (!options_.same_ensemble)
+      inputs_.add(path, recorded(part.deck_text), output ? &*output : nullptr);
+    if (output) repeated_.add(path, *output);
     for (auto& member : members) {
       auto const [at, is_new] = origins_.try_emplace(member.config, path);
       if (!is_new) {
@@ -72,44 +76,57 @@ class Gatherer {
   }
 
   io::Ensemble take() {
+    Problems problems;
+    inputs_.find_stale(problems);
+    find_equal_samples(whole_, origins_, problems);
+    problems.throw_if_any();
     std::ranges::sort(whole_.members, {}, &io::Member::config);
     return std::move(whole_);
   }
 
  private:
-  RecordedDeck const& recorded(std::string const& text) {
-    return decks_.try_emplace(text, text).first->second;
+  deck::Deck const& recorded(std::string const& text) {
+    auto const known = decks_.find(text);
+    return (known != decks_.end() ? known : decks_.emplace(text, parse_recorded(text)).first)
+        ->second;
   }
 
-  io::Ensemble read(fs::path const& path) {
+  /// Nothing if the file is an ensemble.
+  std::optional<io::Output> read_if_output(fs::path const& path) {
     auto const kind = io::kind_of(path);
-    if (kind == io::ResultKind::ensemble) return io::read_ensemble(path);
+    if (kind == io::ResultKind::ensemble) return {};
     if (kind != io::ResultKind::output) {
       throw InputError(Problem{path.string(),
                                "this is neither an output of `run` nor an ensemble of `collect`",
                                "leave it out: other data cannot be joined with those"});
     }
+    require_not_superseded(path);
     auto output = io::read_output(path);
     if (output.format_version == 1) derive_traits(output, path);
-    auto identity = common_part(output.identity);
-    auto part = io::ensemble_of(std::move(output));
-    part.identity = std::move(identity);
+    return output;
+  }
+
+  static io::Ensemble part_of(io::Output const& output) {
+    auto part = io::ensemble_of(output);
+    part.identity = common_part(output.identity);
     return part;
   }
 
   void derive_traits(io::Output& output, fs::path const& path) {
-    auto const& traits = recorded(output.deck_text).traits;
+    auto const& deck = recorded(output.deck_text);
+    auto const vacuum = vacuum_operators(deck);
     for (auto& op : output.operators) {
-      if (!traits.contains(op.name)) {
+      auto const at = std::ranges::find(deck.operators, op.name, &deck::NamedOperator::name);
+      if (at == deck.operators.end()) {
         throw InputError(Problem{
             path.string(), "the deck that it records does not define " + io::printable(op.name),
             "run this configuration again with --overwrite"});
       }
-      op.traits = traits.at(op.name);
+      op.traits = traits_of(deck, static_cast<int>(at - deck.operators.begin()), vacuum);
     }
   }
 
-  void require_same_ensemble(io::Ensemble const& part, fs::path const& path) {
+  void require_same_ensemble(io::Ensemble const& part, fs::path const& path) const {
     auto names = difference(whole_.identity, part.identity);
     if (!names) names = difference(part.identity, whole_.identity);
     if (!names && (part.geometry != whole_.geometry || part.separations != whole_.separations ||
@@ -123,17 +140,6 @@ class Gatherer {
                               first_.string(), io::printable(*names)),
                   "name the files of one deck and one ensemble only"});
     }
-    // Files record no quark mass, so their names are all that tells two masses apart.
-    if (options_.same_ensemble || part.deck_text == whole_.deck_text) return;
-    auto const& own = recorded(part.deck_text).inputs;
-    auto const& usual = recorded(whole_.deck_text).inputs;
-    if (own == usual) return;
-    throw InputError(Problem{
-        path.string(),
-        fmt::format("its deck reads {}, but that of {} reads {}", io::list_words(own),
-                    first_.string(), io::list_words(usual)),
-        "name the files of one ensemble only. If the inputs merely moved, join the outputs with "
-        "`quarkloom collect --same-ensemble`"});
   }
 
   /// Two decks with one identity may define their operators in different orders.
@@ -152,7 +158,9 @@ class Gatherer {
   io::Ensemble whole_;
   fs::path first_;
   std::map<int, fs::path> origins_;
-  std::map<std::string, RecordedDeck> decks_;
+  std::map<std::string, deck::Deck> decks_;  // by text
+  InputComparison inputs_;
+  RepeatedInputs repeated_;
 };
 }  // namespace
 

@@ -10,7 +10,7 @@
 namespace quarkloom::driver {
 struct GatherOptions {
   std::optional<std::string> only;  // the values of all other correlators are left empty
-  bool same_ensemble = false;       // the decks may name their inputs differently
+  bool same_ensemble = false;       // the inputs may have moved or changed
 };
 
 /// Replaces each folder by the outputs and ensembles in it, which may lie among a campaign's
@@ -19,7 +19,7 @@ struct GatherOptions {
     std::vector<std::filesystem::path> const& paths);
 
 /// Sorts by configuration. Throws one InputError with every file that is damaged, is not ours,
-/// repeats a configuration or belongs to another deck or lattice.
+/// is superseded, repeats a configuration or its data, or belongs to another deck or ensemble.
 [[nodiscard]] io::Ensemble gather(std::vector<std::filesystem::path> const& files,
                                   GatherOptions const& options = {});
 

@@ -27,14 +27,14 @@ io::PairValues Harvest::take() {
   return std::exchange(values_, {});
 }
 
-void Harvest::save_if_due(Ledger const& ledger) {
+void Harvest::save_if_due(std::function<void(io::PairValues)> const& save) {
   auto const now = Clock::now();
   if (now - last_saved_ <
       fixed_interval_.value_or(std::clamp(100 * time_to_save_, Seconds(1), Seconds(300))))
     return;
   auto values = take();
   if (values.empty()) return;
-  ledger.save(std::move(values));
+  save(std::move(values));
   last_saved_ = Clock::now();
   time_to_save_ = last_saved_ - now;
 }

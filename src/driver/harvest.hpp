@@ -2,13 +2,14 @@
 #pragma once
 #include <atomic>
 #include <chrono>
+#include <functional>
 #include <mutex>
 #include <optional>
 #include <span>
 #include <vector>
 
 #include "core/duration.hpp"
-#include "driver/ledger.hpp"
+#include "io/checkpoint.hpp"
 #include "schedule/passes.hpp"
 
 namespace quarkloom::driver {
@@ -25,7 +26,7 @@ class Harvest {
   void add(schedule::TimePair times, std::span<Complex const> values);
 
   [[nodiscard]] std::size_t count() const { return count_; }  // since start()
-  void save_if_due(Ledger const& ledger);
+  void save_if_due(std::function<void(io::PairValues)> const& save);
 
   /// What has not been saved.
   [[nodiscard]] io::PairValues take();

@@ -4,8 +4,10 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <sstream>
 
 #include "core/digest.hpp"
+#include "driver/sampled_record.hpp"
 
 namespace quarkloom::driver {
 namespace {
@@ -84,26 +86,33 @@ io::Identity with_config(io::Identity deck, int config) {
   return deck;
 }
 
-io::Identity identify_inputs(io::Identity deck, Study const& study, int config,
-                             io::Inputs const& inputs) {
-  auto const& [nt, vectors, boundary] = inputs.geometry();
+io::Identity with_geometry(io::Identity deck, io::Geometry const& geometry) {
+  auto const& [nt, vectors, boundary] = geometry;
   deck["the number of vectors"] = std::to_string(vectors);
   deck["the time extent and boundary"] = fmt::format("{} {}", nt, static_cast<int>(boundary));
-  deck["the elementals"] = inputs.fingerprint_of_elementals();
-  auto const of_quarks = inputs.fingerprints_of_quarks();
-  for (auto const& [name, quark] : study.deck().flavors) {
-    if (!of_quarks.contains(quark) || !study.uses_flavor(name)) continue;
-    deck["the perambulators of flavor " + name] = of_quarks.at(quark);
-  }
-  return with_config(std::move(deck), config);
+  return deck;
+}
+
+io::Identity with_source(io::Identity deck, io::Geometry const& geometry, point::Triple box,
+                         std::array<int, 4> source) {
+  deck["the lattice and boundary"] =
+      fmt::format("{} {} {}", fmt::join(box, " "), geometry.nt, name_of(geometry.boundary));
+  deck["the source position"] = fmt::format("{}", fmt::join(source, " "));
+  return deck;
+}
+
+point::Triple box_of(io::Identity const& identity) {
+  point::Triple box{};
+  if (auto const entry = identity.find("the lattice and boundary"); entry != identity.end())
+    std::istringstream(entry->second) >> box[0] >> box[1] >> box[2];
+  return box;
 }
 
 io::Identity common_part(io::Identity identity) {
   std::erase_if(identity, [](auto const& entry) {
     auto const& name = entry.first;
     return name == "the configuration" || name == "the source position" ||
-           name == "the elementals" || name.starts_with("the perambulators") ||
-           name.starts_with("the propagator");
+           is_sampled_fingerprint(name);
   });
   return identity;
 }
@@ -115,11 +124,6 @@ std::optional<std::string> difference(io::Identity const& wanted, io::Identity c
     if (other == found.end() || other->second != value) names.push_back(name);
   }
   if (names.empty()) return {};
-  // Another deck reads other parts of the same files, so their fingerprints then say nothing.
-  auto const is_fingerprint = [](auto const& name) {
-    return name == "the elementals" || name.starts_with("the perambulators");
-  };
-  if (!std::ranges::all_of(names, is_fingerprint)) std::erase_if(names, is_fingerprint);
   if (names.size() > most_differences_named) {
     names.resize(most_differences_named);
     names.emplace_back("more");

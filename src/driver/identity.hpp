@@ -5,6 +5,7 @@
 
 #include "driver/study.hpp"
 #include "io/output.hpp"
+#include "point/site_summer.hpp"
 
 namespace quarkloom::driver {
 /// What the deck's text means. Comments, spacing, paths, unused definitions and the list of
@@ -13,9 +14,15 @@ namespace quarkloom::driver {
 
 [[nodiscard]] io::Identity with_config(io::Identity deck, int config);
 
-/// Adds the configuration's number and the fingerprints of its files.
-[[nodiscard]] io::Identity identify_inputs(io::Identity deck, Study const& study, int config,
-                                           io::Inputs const& inputs);
+/// Adds the lattice of distillation data.
+[[nodiscard]] io::Identity with_geometry(io::Identity deck, io::Geometry const& geometry);
+
+/// Adds the lattice and the source of point-to-all propagators.
+[[nodiscard]] io::Identity with_source(io::Identity deck, io::Geometry const& geometry,
+                                       point::Triple box, std::array<int, 4> source);
+
+/// The box that with_source() added, or zeros.
+[[nodiscard]] point::Triple box_of(io::Identity const& identity);
 
 /// What all configurations of one deck and ensemble have in common.
 [[nodiscard]] io::Identity common_part(io::Identity identity);

@@ -4,42 +4,44 @@
 // and jobs can share a ledger, and one that is killed leaves nothing that misleads the next.
 #pragma once
 #include <filesystem>
-#include <functional>
 #include <optional>
 
+#include "driver/input_record.hpp"
+#include "driver/study.hpp"
 #include "io/checkpoint.hpp"
 #include "io/output.hpp"
 
 namespace quarkloom::driver {
-/// Finished work belongs to another deck or to other inputs.
-class Conflict : public InputError {
- public:
-  using InputError::InputError;
-};
-
+/// Its members throw Conflict if a file has another identity, or other inputs than the present.
 class Ledger {
  public:
-  /// `vouch` is called before anything is written, and throws if the values cannot be trusted.
-  Ledger(std::filesystem::path output, io::Identity identity, std::function<void()> vouch = [] {});
+  /// Entries that `identity` lacks are not compared.
+  Ledger(Study const& study, int config, io::Identity identity);
 
   /// Discards the checkpoints, and marks the output as one to be replaced. The mark outlasts this
-  /// run, so that the next one does not take the old output for finished work.
+  /// run, so that no command takes the old output for finished work.
   void start_again() const;
 
-  /// The geometry of a complete output, or nothing if there is none or it is to be replaced. Throws
-  /// Conflict if it has another identity, and InputError if it is damaged.
-  [[nodiscard]] std::optional<io::Geometry> finished() const;
+  struct Finished {
+    io::Geometry geometry;
+    io::Identity identity;
+    bool is_in_doubt = false;  // see driver/sampled_record.hpp
+  };
+  /// Nothing if there is no output, or it is to be replaced. Throws InputError if it is damaged.
+  [[nodiscard]] std::optional<Finished> finished() const;
 
   struct Saved {
     io::PairValues values;
+    io::Fingerprints fingerprints;
     std::size_t damaged = 0;  // files
+    bool is_in_doubt = false;
   };
-  /// Throws Conflict if a checkpoint has another identity. Leaves out pairs with fewer than
-  /// `pair_size` values: version 1 has no one-point functions, so those are computed again.
-  [[nodiscard]] Saved saved(std::size_t pair_size = 0) const;
+  /// The checkpoints, joined with what this process has computed from the inputs `own`. Leaves out
+  /// the pairs of version 1 if they lack one-point functions.
+  [[nodiscard]] Saved saved(io::Geometry const& geometry, io::Fingerprints own = {}) const;
 
   /// The first to save claims the ledger. A run with another identity then gets a Conflict.
-  void save(io::PairValues values) const;
+  void save(io::PairValues values, io::Fingerprints fingerprints) const;
 
   /// Writes the output unless another process has just done so, and removes the checkpoints.
   void complete(io::Output output) const;
@@ -48,8 +50,9 @@ class Ledger {
   [[nodiscard]] bool is_to_be_replaced() const;
   void claim() const;
 
+  Study const* study_;
+  int config_;
   std::filesystem::path output_, folder_;
   io::Identity identity_;
-  std::function<void()> vouch_;
 };
 }  // namespace quarkloom::driver

@@ -5,6 +5,21 @@
 namespace quarkloom::driver {
 namespace fs = std::filesystem;
 
+io::QuarkNeeds quark_needs(deck::Quark const& quark, int config, int source_time) {
+  auto const files = quark.perambulators.per_source(config);
+  return {.name = quark.name,
+          .path = files ? files->at(source_time) : quark.perambulators.at(config),
+          .g5_hermitian = quark.g5_hermitian,
+          .place = quark.perambulators.place,
+          .layout = quark.layout,
+          .per_source = files};
+}
+
+io::PropagatorNeeds propagator_needs(deck::Quark const& quark, int config) {
+  auto const& [file, dataset, source, boundary] = quark.propagator;
+  return {file.at(config), dataset.at(config).string(), source, boundary, file.place};
+}
+
 io::Needs needs_of(Study const& study, int config) {
   auto const& deck = study.deck();
   auto const& expansion = study.expansion();
@@ -21,16 +36,10 @@ io::Needs needs_of(Study const& study, int config) {
     needs.baryons_path = deck.baryon_elementals->at(config);
     needs.baryons_place = deck.baryon_elementals->place;
   }
-  for (auto const& quark : deck.quarks) {
-    auto const files = quark.perambulators.per_source(config);
-    bool const has_first = files && !needs.sources.empty();
+  for (int k = 0; k < std::ssize(deck.quarks); ++k) {
     needs.quarks.push_back(
-        {.name = quark.name,
-         .path = has_first ? files->at(needs.sources.front()) : quark.perambulators.at(config),
-         .g5_hermitian = quark.g5_hermitian,
-         .place = quark.perambulators.place,
-         .layout = quark.layout,
-         .per_source = files});
+        quark_needs(deck.quarks[k], config, needs.sources.empty() ? 0 : needs.sources.front()));
+    needs.quarks.back().flavors = study.flavors_of(k);
   }
   for (std::size_t input = 0; input < expansion.sources.size(); ++input) {
     auto const* line = std::get_if<wick::LineSource>(&expansion.sources[input]);

@@ -5,8 +5,14 @@
 
 #include "driver/study.hpp"
 #include "io/inputs.hpp"
+#include "io/propagators.hpp"
 
 namespace quarkloom::driver {
+/// Without its lines and flavors. If it has a file for each source time, that of `source_time` is
+/// opened first.
+[[nodiscard]] io::QuarkNeeds quark_needs(deck::Quark const& quark, int config, int source_time);
+[[nodiscard]] io::PropagatorNeeds propagator_needs(deck::Quark const& quark, int config);
+
 /// Of a study with distillation data.
 [[nodiscard]] io::Needs needs_of(Study const& study, int config);
 

@@ -9,6 +9,7 @@
 #include "driver/needed_data.hpp"
 #include "driver/point_feed.hpp"
 #include "driver/results.hpp"
+#include "io/target.hpp"
 #include "schedule/tiling.hpp"
 
 namespace quarkloom::driver {
@@ -99,10 +100,12 @@ Report plan(std::filesystem::path const& deck, Options const& options,
   out << "Correlators\n";
   print_correlators(study, out);
   print_costs(report, compiled, out);
-  write_text(options.report, to_json(report));
-  if (!options.diagrams_dot.empty()) write_text(options.diagrams_dot, draw_diagrams(study));
+  io::write_side_file(options.report, io::FileKind::report, to_json(report));
+  if (!options.diagrams_dot.empty())
+    io::write_side_file(options.diagrams_dot, io::FileKind::drawing, draw_diagrams(study));
   if (!options.graph_dot.empty())
-    write_text(options.graph_dot, draw_graph(study, program.schedule));
+    io::write_side_file(options.graph_dot, io::FileKind::drawing,
+                        draw_graph(study, program.schedule));
   return report;
 }
 }  // namespace quarkloom::driver

@@ -3,10 +3,12 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <atomic>
 #include <cmath>
-#include <optional>
+#include <mutex>
 
 #include "driver/identity.hpp"
+#include "driver/needs.hpp"
 #include "io/propagators.hpp"
 
 namespace quarkloom::driver {
@@ -19,10 +21,8 @@ std::vector<int> quarks_to_open(Study const& study) {
 
 std::vector<io::PropagatorNeeds> propagator_needs(Study const& study, int config) {
   std::vector<io::PropagatorNeeds> needs;
-  for (int const quark : quarks_to_open(study)) {
-    auto const& [file, dataset, source, boundary] = study.deck().quarks[quark].propagator;
-    needs.push_back({file.at(config), dataset.at(config).string(), source, boundary, file.place});
-  }
+  for (int const quark : quarks_to_open(study))
+    needs.push_back(driver::propagator_needs(study.deck().quarks[quark], config));
   return needs;
 }
 
@@ -38,22 +38,12 @@ class PointFeed final : public Feed {
   [[nodiscard]] Lattice lattice() const override { return {files_.geometry(), files_.box()}; }
   [[nodiscard]] int time_origin() const override { return files_.source()[3]; }
 
-  // Outputs store these names and values.
   [[nodiscard]] io::Identity identify(io::Identity deck) const override {
-    auto const& geometry = files_.geometry();
-    deck["the lattice and boundary"] = fmt::format("{} {} {}", fmt::join(files_.box(), " "),
-                                                   geometry.nt, name_of(geometry.boundary));
-    deck["the source position"] = fmt::format("{}", fmt::join(files_.source(), " "));
-    auto const& quarks = study_->reduction().quarks;
-    for (int k = 0; k < std::ssize(quarks); ++k) {
-      std::string const fingerprint = files_.fingerprint(k);
-      for (auto const& [name, quark] : study_->deck().flavors) {
-        if (quark == quarks[k] && study_->uses_flavor(name))
-          deck["the propagator of flavor " + name] = fingerprint;
-      }
-    }
-    return with_config(std::move(deck), config_);
+    return with_config(
+        with_source(std::move(deck), files_.geometry(), files_.box(), files_.source()), config_);
   }
+
+  [[nodiscard]] io::Fingerprints fingerprints() const override { return fingerprints_; }
 
   exec::Outcome compute(Machine const& machine, std::span<schedule::TimePair const> pairs,
                         exec::Receiver const& receiver, exec::Heartbeat const& heartbeat) override {
@@ -95,19 +85,29 @@ class PointFeed final : public Feed {
   /// Bad values show in the sums, so the slow search for them is made only then.
   void sum_slice(point::SiteSummer& summer, int time) {
     std::vector<bool> has_gaps(quark_count());
+    std::vector<std::atomic<std::uint64_t>> hashes(quark_count());
+    std::mutex reading;
     sums_ = summer.sum([&](int quark, int first_plane, int planes, std::byte* to) {
-      if (!files_.read(quark, time, first_plane, planes, to)) has_gaps[quark] = true;
+      {
+        std::scoped_lock const lock(reading);
+        if (!files_.read(quark, time, first_plane, planes, to)) has_gaps[quark] = true;
+      }
+      hashes[quark] += files_.hash_planes(quark, first_plane, planes, to);
     });
     bool const finite = std::ranges::all_of(
         sums_, [](Complex sum) { return std::isfinite(sum.real() + sum.imag()); });
     for (int k = 0; k < quark_count(); ++k) {
       if (!finite || has_gaps[k]) files_.check_slice(k, time);
+      auto const flavors = study_->flavors_of(study_->reduction().quarks[k]);
+      if (hashes[k] != 0)
+        fingerprints_[{io::ArrayName::Kind::propagator, flavors}].rows[time] = hashes[k];
     }
   }
 
   Study const* study_;
   int config_;
   io::Propagators files_;
+  io::Fingerprints fingerprints_;
   std::vector<Complex> sums_;  // of the time slice in hand
 };
 }  // namespace

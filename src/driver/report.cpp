@@ -1,7 +1,5 @@
 #include "driver/report.hpp"
 
-#include <fstream>
-#include <iostream>
 #include <nlohmann/json.hpp>
 
 namespace quarkloom::driver {
@@ -36,22 +34,5 @@ std::string to_json(Report const& report) {
                        {"left", report.left}};
   }
   return json.dump(2) + '\n';
-}
-
-void write_text(std::filesystem::path const& path, std::string_view text) {
-  if (path.empty()) return;
-  // Opening a job's log again would truncate it.
-  for (auto const& [name, stream] :
-       {std::pair{"/dev/stdout", &std::cout}, {"/dev/stderr", &std::cerr}}) {
-    if (std::error_code ignored; std::filesystem::equivalent(path, name, ignored)) {
-      *stream << text;
-      return;
-    }
-  }
-  if (path.has_parent_path()) std::filesystem::create_directories(path.parent_path());
-  std::ofstream file(path);
-  file << text;
-  file.close();
-  if (!file) throw std::runtime_error("cannot write " + path.string());
 }
 }  // namespace quarkloom::driver

@@ -1,10 +1,8 @@
 // driver/report.hpp: what a run cost, or will cost, as JSON.
 #pragma once
 #include <cstddef>
-#include <filesystem>
 #include <optional>
 #include <string>
-#include <string_view>
 #include <vector>
 
 #include "exec/executor.hpp"
@@ -30,7 +28,4 @@ struct Report {
 };
 
 [[nodiscard]] std::string to_json(Report const& report);
-
-/// Does nothing if `path` is empty. Creates missing folders, and throws if it cannot write.
-void write_text(std::filesystem::path const& path, std::string_view text);
 }  // namespace quarkloom::driver

@@ -12,6 +12,8 @@
 #include "driver/compile.hpp"
 #include "driver/identity.hpp"
 #include "driver/ledger.hpp"
+#include "io/target.hpp"
+#include "io/text.hpp"
 #include "schedule/tiling.hpp"
 
 namespace quarkloom::driver {
@@ -31,16 +33,29 @@ void require_same_task(Study const& study, Options const& options, comm::Job& jo
                            "give all the same; they share out the configurations by themselves"});
 }
 
-void start_again(Study const& study, Survey const& found, comm::Job const& job) {
+/// Before anything else can fail or take long, so that no old result is left to pass for a new one.
+void start_again(Study const& study, comm::Job const& job) {
   auto const identity = identify_deck(study);
-  for (std::size_t k = job.rank(); k < found.unfinished.size(); k += job.size()) {
-    Ledger(study.deck().output.at(found.unfinished[k].config), identity).start_again();
+  for (std::size_t k = job.rank(); k < study.configs().size(); k += job.size()) {
+    int const config = study.configs()[k];
+    Problems left_to_the_survey;
+    io::check_target(study.deck().output.at(config), io::FileKind::output, true, "",
+                     left_to_the_survey);
+    if (left_to_the_survey.empty()) Ledger(study, config, identity).start_again();
   }
 }
 
 void announce(Survey const& found, std::ostream& out) {
   if (!found.bad.empty()) {
     out << InputError(found.problems.all()).what() << "\nGoing on with the other configurations.\n";
+  }
+  if (!found.in_doubt.empty()) {
+    out << fmt::format(
+        "warning: the inputs of configurations {} are newer than their results, which record only "
+        "a "
+        "sample of them. That sample is unchanged. If you repaired those inputs, pass --overwrite "
+        "with --configs\n",
+        io::list_integers(found.in_doubt));
   }
   if (found.damaged_checkpoints > 0) {
     out << fmt::format("warning: damaged checkpoints, whose work is done again: {}\n",
@@ -85,6 +100,7 @@ Report run(std::filesystem::path const& deck, Options const& options, comm::Job&
   std::optional<Study> study;
   comm::together(job, [&] { study.emplace(deck, options); });
   require_same_task(*study, options, job);
+  if (options.overwrite) comm::together(job, [&] { start_again(*study, job); });
   Survey const found = survey(*study, options.overwrite ? Purpose::overwrite : Purpose::run, job);
   Report report{
       .diagrams = study->expansion().diagrams, .finished_before = found.finished, .bad = found.bad};
@@ -97,7 +113,6 @@ Report run(std::filesystem::path const& deck, Options const& options, comm::Job&
     comm::together(job, [&] { compiled = compile(*study, found, options, constraints); });
     // From here on there is something to finish before leaving.
     if (options.handles_signals) handle_stop_signals(OnStopSignal::note);
-    if (options.overwrite) comm::together(job, [&] { start_again(*study, found, job); });
     auto const& dag = compiled.program.schedule.dag;
     report.tiles = schedule::count_tiles(dag.input_extent, dag.extent);
     carry_out({*study, found, compiled, options, start}, job, device, console, report);
@@ -111,7 +126,7 @@ Report run(std::filesystem::path const& deck, Options const& options, comm::Job&
         report, *study,
         job.size() == 1 ? device.name() : fmt::format("{} ranks, {}", job.size(), device.name()),
         console);
-    write_text(options.report, to_json(report));
+    io::write_side_file(options.report, io::FileKind::report, to_json(report));
   });
   return report;
 }

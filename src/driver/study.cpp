@@ -6,7 +6,7 @@
 #include "driver/feed.hpp"
 #include "driver/needs.hpp"
 #include "driver/point_rules.hpp"
-#include "io/output.hpp"
+#include "io/target.hpp"
 
 namespace quarkloom::driver {
 namespace {
@@ -61,6 +61,15 @@ Study::Study(fs::path const& path, Options const& options) {
     for (auto const& problem : own.all()) problems.add(problem);
   }
   problems.throw_if_any();
+}
+
+std::vector<std::string> Study::flavors_of(int quark) const {
+  std::vector<std::string> names;
+  for (auto const& flavor : deck_.flavors) {
+    if (flavor.quark == quark && uses_flavor(flavor.name)) names.push_back(flavor.name);
+  }
+  std::ranges::sort(names);
+  return names;
 }
 
 void Study::gather_inputs(std::set<int> const& operators) {
@@ -150,17 +159,21 @@ void Study::check_side_files(Options const& options, Problems& problems) const {
         precious.push_back(input.path);
     }
   }
-  for (auto const& [option, path] : {std::pair{"--report", options.report},
-                                     {"--diagrams", options.diagrams_dot},
-                                     {"--graph", options.graph_dot}}) {
+  for (auto const& [option, path, kind] :
+       {std::tuple{"--report", options.report, io::FileKind::report},
+        {"--diagrams", options.diagrams_dot, io::FileKind::drawing},
+        {"--graph", options.graph_dot, io::FileKind::drawing}}) {
     std::error_code ignored;
     if (path.empty() || fs::is_other(path, ignored)) continue;
-    io::check_output(path, true, option, problems);
-    for (auto const& other : precious) {
-      if (other.empty() || !is_same_file(path, other)) continue;
+    // These need not exist yet.
+    if (std::ranges::any_of(precious, [&, &own = path](fs::path const& other) {
+          return !other.empty() && is_same_file(own, other);
+        })) {
       problems.add({option,
                     fmt::format("{} is the deck, or one of its inputs or outputs", path.string()),
                     "choose another file name"});
+    } else {
+      io::check_target(path, kind, true, option, problems);
     }
     precious.push_back(path);
   }

@@ -35,6 +35,8 @@ class Study {
 
   [[nodiscard]] std::vector<int> const& configs() const { return configs_; }  // that were selected
   [[nodiscard]] bool uses_flavor(std::string const& name) const { return flavors_.contains(name); }
+  /// Those of a quark that the correlators use, sorted.
+  [[nodiscard]] std::vector<std::string> flavors_of(int quark) const;
   [[nodiscard]] std::vector<physics::Elemental> const& elementals() const { return elementals_; }
   [[nodiscard]] std::vector<std::string> const& elemental_places() const {
     return elemental_places_;

@@ -8,8 +8,8 @@
 #include "core/message.hpp"
 #include "driver/identity.hpp"
 #include "driver/ledger.hpp"
-#include "driver/results.hpp"
 #include "io/atomic_file.hpp"
+#include "io/target.hpp"
 
 namespace quarkloom::driver {
 namespace {
@@ -17,7 +17,8 @@ enum class Status : std::uint8_t { unfinished, finished, bad, conflicting };
 
 struct Finding {
   Status status = Status::unfinished;
-  Lattice lattice;  // without a box if the inputs are gone
+  Lattice lattice;
+  bool is_in_doubt = false;
   std::size_t damaged = 0;
   std::vector<schedule::TimePair> saved;
   std::vector<Problem> problems;
@@ -32,26 +33,26 @@ class Surveyor {
     auto const output = study_->deck().output.at(config);
     bool const may_resume = purpose_ == Purpose::run &&
                             (io::name_is_taken(output) || !io::list_checkpoints(output).empty());
-    // The inputs of a finished configuration may have been cleared away.
-    if (may_resume && !std::ranges::all_of(input_paths(*study_, config), io::name_is_taken)) {
-      if (auto const geometry = Ledger(output, with_config(deck_identity_, config)).finished())
-        return {Status::finished, {*geometry}};
+    if (may_resume && !io::name_is_taken(io::replacement_mark(output)) &&
+        std::filesystem::is_regular_file(output)) {
+      auto const found = Ledger(*study_, config, with_config(deck_identity_, config)).finished();
+      if (found) {
+        io::remove_checkpoints(output);
+        return {Status::finished, {found->geometry, box_of(found->identity)}, found->is_in_doubt};
+      }
     }
     Problems problems;
     auto const feed = Feed::open(*study_, config, problems);
-    if (purpose_ != Purpose::plan && !(may_resume && std::filesystem::is_regular_file(output))) {
-      io::check_output(output, true, study_->deck().output.place, problems);
-    }
+    if (purpose_ != Purpose::plan)
+      io::check_target(output, io::FileKind::output, true, study_->deck().output.place, problems);
     problems.throw_if_any();
     Finding finding{Status::unfinished, feed->lattice()};
     if (!may_resume) return finding;
 
-    Ledger const ledger(output, feed->identify(deck_identity_));
-    if (ledger.finished()) {
-      io::remove_checkpoints(output);
-      return {Status::finished, feed->lattice()};
-    }
-    auto const saved = ledger.saved(element_outputs(*study_).size());
+    Ledger const ledger(*study_, config, feed->identify(deck_identity_));
+    if (ledger.finished()) return {Status::finished, feed->lattice()};
+    auto const saved = ledger.saved(feed->lattice().geometry);
+    finding.is_in_doubt = saved.is_in_doubt;
     finding.damaged = saved.damaged;
     for (auto const& [times, values] : saved.values) finding.saved.push_back({times[0], times[1]});
     return finding;
@@ -78,8 +79,8 @@ std::vector<Finding> find_all(Study const& study, Purpose purpose, comm::Job& jo
       if (seen.is_full()) finding.problems.clear();
       for (auto const& problem : finding.problems) seen.add(problem);
       if (purpose == Purpose::plan && seen.is_full()) seen.throw_if_any();
-      own << finding.status << finding.lattice << finding.damaged << finding.saved
-          << finding.problems;
+      own << finding.status << finding.lattice << finding.is_in_doubt << finding.damaged
+          << finding.saved << finding.problems;
     }
   });
   auto const messages = job.gather(own.text());
@@ -87,8 +88,8 @@ std::vector<Finding> find_all(Study const& study, Purpose purpose, comm::Job& jo
   std::vector<Finding> findings;
   for (std::size_t k = 0; k < configs.size(); ++k) {
     auto& from = readers[k % readers.size()];
-    findings.push_back({from.next<Status>(), from.next<Lattice>(), from.next<std::size_t>(),
-                        from.next<std::vector<schedule::TimePair>>(),
+    findings.push_back({from.next<Status>(), from.next<Lattice>(), from.next<bool>(),
+                        from.next<std::size_t>(), from.next<std::vector<schedule::TimePair>>(),
                         from.next<std::vector<Problem>>()});
   }
   return findings;
@@ -135,7 +136,6 @@ Survey survey(Study const& study, Purpose purpose, comm::Job& job) {
   result.lattice = {usual(findings, &Lattice::geometry), usual(findings, &Lattice::box)};
   auto config = study.configs().begin();
   for (auto& finding : findings) {
-    if (finding.lattice.box == point::Triple{}) finding.lattice.box = result.lattice.box;
     if (is_sound(finding) && finding.lattice != result.lattice) {
       finding = {.status = Status::bad,
                  .problems = {mismatch(study, *config, finding.lattice, result.lattice)}};
@@ -150,6 +150,7 @@ Survey survey(Study const& study, Purpose purpose, comm::Job& job) {
                    "run with --configs for it alone, to see how it differs"});
     } else {
       result.damaged_checkpoints += finding.damaged;
+      if (finding.is_in_doubt) result.in_doubt.push_back(*config);
       if (finding.status == Status::finished) ++result.finished;
       if (finding.status == Status::unfinished)
         result.unfinished.push_back({*config, std::move(finding.saved)});

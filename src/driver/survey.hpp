@@ -19,8 +19,9 @@ struct Survey {
   std::vector<Unfinished> unfinished;
   std::size_t finished = 0;
   std::size_t damaged_checkpoints = 0;
-  std::vector<int> bad;  // configurations
-  Problems problems;     // of those
+  std::vector<int> in_doubt;  // configurations; see driver/sampled_record.hpp
+  std::vector<int> bad;       // configurations
+  Problems problems;          // of those
 };
 
 /// Collective; the ranks share out the configurations. A plan looks at the inputs alone, and reads

@@ -27,13 +27,18 @@ std::string encode(Checkpoint const& checkpoint) {
     pairs.push_back(
         {times[0], times[1], json::binary({bytes, bytes + values.size() * sizeof(Complex)})});
   }
+  json content{{"format", checkpoint_format.name},
+               {"format_version", checkpoint_format.version},
+               {"identity", checkpoint.identity},
+               {"pairs", std::move(pairs)}};
+  if (checkpoint.fingerprints) content["fingerprints"] = to_json(*checkpoint.fingerprints);
   std::string body;
-  json::to_cbor({{"format", checkpoint_format.name},
-                 {"format_version", checkpoint_format.version},
-                 {"identity", checkpoint.identity},
-                 {"pairs", std::move(pairs)}},
-                body);
+  json::to_cbor(content, body);
   return checksum_of(body) + body;
+}
+
+Identity owner_of_stamps(Output const& output) {
+  return {{"the output", io::checksum_of(output, {})}};
 }
 }  // namespace
 
@@ -78,6 +83,10 @@ std::optional<Checkpoint> read_checkpoint(fs::path const& path) {
                 "finish the run with that version, or delete the checkpoint's folder"});
   }
   Checkpoint checkpoint{content.at("identity").get<Identity>(), {}};
+  if (content.contains("fingerprints")) {
+    checkpoint.fingerprints = fingerprints_from_json(content.at("fingerprints"));
+    if (!checkpoint.fingerprints) return {};
+  }
   for (auto const& pair : content.at("pairs")) {
     auto const& bytes = pair.at(2).get_binary();
     auto& values = checkpoint.values[{pair.at(0).get<int>(), pair.at(1).get<int>()}];
@@ -86,6 +95,23 @@ std::optional<Checkpoint> read_checkpoint(fs::path const& path) {
                 values.size() * sizeof(Complex));
   }
   return checkpoint;
+}
+
+fs::path replacement_mark(fs::path const& output) { return checkpoint_folder(output) / "replaces"; }
+
+fs::path stamps_path(fs::path const& output) {
+  return checkpoint_folder(output).replace_extension(".stamps");
+}
+
+Fingerprints newest_fingerprints(fs::path const& path, Output const& output) {
+  auto const note = read_checkpoint(stamps_path(path));
+  bool const fits = note && note->fingerprints && note->identity == owner_of_stamps(output);
+  return fits ? *note->fingerprints : output.fingerprints;
+}
+
+void save_stamps(fs::path const& path, Output const& output, Fingerprints const& fingerprints) try {
+  write_atomically(stamps_path(path), encode({owner_of_stamps(output), {}, fingerprints}), true);
+} catch (std::system_error const&) {  // NOLINT(bugprone-empty-catch): they are read again next time
 }
 
 void remove_checkpoints(fs::path const& output) {

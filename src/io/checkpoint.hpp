@@ -16,6 +16,7 @@ using PairValues = std::map<std::array<int, 2>, std::vector<Complex>>;
 struct Checkpoint {
   Identity identity;
   PairValues values;
+  std::optional<Fingerprints> fingerprints;  // none before version 3
 };
 
 /// The hidden folder beside an output that holds its checkpoints.
@@ -32,6 +33,21 @@ void write_note(std::filesystem::path const& path, Identity const& identity, boo
 
 /// Nothing if the file is damaged or has gone. Throws InputError if a newer program wrote it.
 [[nodiscard]] std::optional<Checkpoint> read_checkpoint(std::filesystem::path const& path);
+
+/// The file that marks an output as one that `run --overwrite` is to replace.
+[[nodiscard]] std::filesystem::path replacement_mark(std::filesystem::path const& output);
+
+/// The hidden file beside an output that holds its fingerprints with newer stamps. It spares
+/// reading inputs again that were only copied or touched, and leaves the output as it is.
+[[nodiscard]] std::filesystem::path stamps_path(std::filesystem::path const& output);
+
+/// Those of that file if it belongs to this very output, and otherwise the output's own.
+[[nodiscard]] Fingerprints newest_fingerprints(std::filesystem::path const& path,
+                                               Output const& output);
+
+/// Failing to write them is no error, since a finished campaign may be write-protected.
+void save_stamps(std::filesystem::path const& path, Output const& output,
+                 Fingerprints const& fingerprints);
 
 /// Another job may be adding or removing some meanwhile, so failing to remove them is no error.
 void remove_checkpoints(std::filesystem::path const& output);

@@ -35,6 +35,11 @@ class ElementalFile {
 
   [[nodiscard]] std::map<int, ComplexArray const*> opened() const;
 
+  /// The elemental whose slice read() stores after this one's, if any.
+  [[nodiscard]] std::optional<int> read_with(int elemental) const {
+    return partner(elemental) != nullptr ? entries_.at(elemental).opposite : std::nullopt;
+  }
+
   /// As the members of Inputs. `staging` holds exactly staging_size() values.
   [[nodiscard]] std::size_t staging_size(int elemental, std::size_t vectors) const;
   void read(ElementalRequest const& request, std::size_t vectors, std::span<Complex> staging) const;

@@ -1,46 +1,89 @@
 #include "io/fingerprint.hpp"
 
-#include <algorithm>
-#include <random>
+#include <fmt/format.h>
+#include <fmt/ranges.h>
 
-#include "core/digest.hpp"
+#include <algorithm>
+#include <array>
+#include <nlohmann/json.hpp>
 
 namespace quarkloom::io {
 namespace {
-// Outputs store the result, so changing these would make every finished campaign look different.
-constexpr std::size_t most_values_in_full = std::size_t{1} << 19U;
-constexpr std::size_t sampled_lines = 4;
-constexpr std::size_t most_sampled_rows = 2048;
+using nlohmann::json;
 
-std::vector<std::size_t> extents_of(Row const& row, std::size_t spin_axes, std::size_t vectors) {
-  std::vector extents(row.dataset->shape().size() - 1, vectors);
-  std::fill_n(extents.begin(), spin_axes, 4);
-  return extents;
-}
-
+// In the order of the enumerators.
+constexpr std::array<std::string_view, 3> kind_names{"perambulator", "elemental", "propagator"};
 }  // namespace
 
-std::string fingerprint(std::span<Row const> rows, std::size_t spin_axes, std::size_t vectors) {
-  std::size_t total = 0;
-  for (auto const& row : rows) total += volume(extents_of(row, spin_axes, vectors));
-  bool const in_full = total <= most_values_in_full;
-  std::size_t const count = in_full ? rows.size() : std::min(rows.size(), most_sampled_rows);
-  // Evenly spaced rows would all have the same few separations.
-  std::minstd_rand scatter;
-  Digest digest;
-  std::vector<Complex> values;
-  for (std::size_t k = 0; k < count; ++k) {
-    Row const& row = rows[count == rows.size() ? k : scatter() % rows.size()];
-    auto extents = extents_of(row, spin_axes, vectors);
-    if (!in_full) {
-      std::fill(extents.begin(), extents.end() - 2, 1);
-      extents.end()[-2] = std::min(vectors, sampled_lines);
-    }
-    values.resize(volume(extents));
-    row.dataset->peek(row.index, extents, values);
-    row.dataset->widen(values);
-    digest << values;
+std::string describe(ArrayName const& name) {
+  auto const& [rank, label, momentum] = name.elemental;
+  if (name.kind == ArrayName::Kind::elemental) {
+    return fmt::format("the elementals of the {} {} at p = ({})", rank == 2 ? "meson" : "baryon",
+                       label, fmt::join(momentum, ","));
   }
-  return digest.hex();
+  if (name.kind == ArrayName::Kind::propagator)
+    return fmt::format("the propagator of flavor {}", fmt::join(name.flavors, " and "));
+  return fmt::format("the perambulators of flavor {} from t0 = {}",
+                     fmt::join(name.flavors, " and "), name.source_time);
+}
+
+void merge(Fingerprints& all, Fingerprints const& more) {
+  for (auto const& [name, other] : more) {
+    auto const [at, is_new] = all.try_emplace(name, other);
+    if (is_new) continue;
+    Fingerprint& own = at->second;
+    if (own.stamp != other.stamp || own.origin != other.origin) own.stamp.clear();
+    for (auto const& [row, hash] : other.rows) {
+      auto& known = own.rows.try_emplace(row, hash).first->second;
+      if (known == hash) continue;
+      known = 0;
+      own.stamp.clear();
+    }
+  }
+}
+
+std::string to_json(Fingerprints const& fingerprints) {
+  json list = json::array();
+  for (auto const& [name, fingerprint] : fingerprints) {
+    json entry{{"kind", kind_names.at(static_cast<std::size_t>(name.kind))},
+               {"origin", fingerprint.origin},
+               {"stamp", fingerprint.stamp},
+               {"rows", fingerprint.rows}};
+    if (name.kind == ArrayName::Kind::elemental) {
+      auto const& [rank, label, momentum] = name.elemental;
+      entry.update({{"rank", rank}, {"name", label}, {"momentum", momentum}});
+    } else {
+      entry.update({{"flavors", name.flavors}, {"source_time", name.source_time}});
+    }
+    list.push_back(std::move(entry));
+  }
+  return list.dump(-1, ' ', false, json::error_handler_t::replace);
+}
+
+std::optional<Fingerprints> fingerprints_from_json(std::string const& text) try {
+  Fingerprints fingerprints;
+  for (auto const& entry : json::parse(text)) {
+    auto const* const kind = std::ranges::find(kind_names, entry.at("kind").get<std::string>());
+    if (kind == kind_names.end()) return {};
+    ArrayName name{static_cast<ArrayName::Kind>(kind - kind_names.begin())};
+    if (name.kind == ArrayName::Kind::elemental) {
+      name.elemental = {entry.at("rank"), entry.at("name"), entry.at("momentum")};
+    } else {
+      entry.at("flavors").get_to(name.flavors);
+      name.source_time = entry.at("source_time");
+    }
+    fingerprints[name] = {entry.at("rows"), entry.at("origin"), entry.at("stamp")};
+  }
+  return fingerprints;
+} catch (json::exception const&) {
+  return {};
+}
+
+HashesByRow RowHashes::so_far() const {
+  HashesByRow rows;
+  for (int row = 0; row < std::ssize(hashes_); ++row) {
+    if (has(row)) rows.emplace_hint(rows.end(), row, hashes_[row]);
+  }
+  return rows;
 }
 }  // namespace quarkloom::io

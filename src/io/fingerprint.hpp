@@ -1,18 +1,64 @@
-// io/fingerprint.hpp: tells inputs apart by their values, wherever and however they are stored.
+// io/fingerprint.hpp: the record of every input value that a result was computed from.
 #pragma once
-#include <span>
+#include <atomic>
+#include <compare>
+#include <cstdint>
+#include <map>
+#include <optional>
 #include <string>
+#include <vector>
 
-#include "io/complex_array.hpp"
+#include "physics/operator.hpp"
 
 namespace quarkloom::io {
-struct Row {
-  ComplexArray const* dataset;
-  int index;
+/// An array of the inputs, by what it is to a deck, wherever and however it is stored.
+struct ArrayName {
+  enum class Kind : std::uint8_t { perambulator, elemental, propagator };
+
+  Kind kind = Kind::perambulator;
+  std::vector<std::string> flavors;  // of a quark, sorted
+  int source_time = 0;               // of a perambulator
+  physics::Elemental elemental;
+
+  auto operator<=>(ArrayName const&) const = default;
 };
 
-/// Covers all of the rows if they are small, and otherwise the start of each; see
-/// docs/campaigns.md. After `spin_axes`, the axes of a row are cut to `vectors`.
-[[nodiscard]] std::string fingerprint(std::span<Row const> rows, std::size_t spin_axes,
-                                      std::size_t vectors);
+/// "the perambulators of flavor d and u from t0 = 4".
+[[nodiscard]] std::string describe(ArrayName const& name);
+
+/// By index along the array's first axis.
+using HashesByRow = std::map<int, std::uint64_t>;
+
+struct Fingerprint {
+  HashesByRow rows;
+  std::string origin;  // the file as the deck names it, and the keys that say how to read it
+  std::string stamp;   // of that file; see io/file_stamp.hpp
+
+  bool operator==(Fingerprint const&) const = default;
+};
+
+using Fingerprints = std::map<ArrayName, Fingerprint>;
+
+/// Adds `more` to `all`. An array that two records saw in different files loses its stamp, and a
+/// row that they saw with different values gets a hash that no values have.
+void merge(Fingerprints& all, Fingerprints const& more);
+
+/// As docs/files.md describes it.
+[[nodiscard]] std::string to_json(Fingerprints const& fingerprints);
+
+/// Nothing if the text is malformed.
+[[nodiscard]] std::optional<Fingerprints> fingerprints_from_json(std::string const& text);
+
+/// Takes the hashes of an array's rows from any thread, without allocating.
+class RowHashes {
+ public:
+  explicit RowHashes(std::size_t rows) : hashes_(rows) {}
+
+  [[nodiscard]] bool has(int row) const { return hashes_[row] != 0; }
+  void set(int row, std::uint64_t hash) { hashes_[row] = hash; }
+  [[nodiscard]] HashesByRow so_far() const;
+
+ private:
+  std::vector<std::atomic<std::uint64_t>> hashes_;
+};
 }  // namespace quarkloom::io

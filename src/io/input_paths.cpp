@@ -22,6 +22,12 @@ std::vector<fs::path> paths_of(QuarkNeeds const& quark, Needs const& needs) try 
 }
 }  // namespace
 
+fs::path elemental_file(fs::path const& path, physics::InputLayout const& layout,
+                        physics::Elemental const& elemental) {
+  bool const has_fields = layout.format == physics::InputFormat::hadrons;
+  return has_fields ? hadrons::meson_field_path(path, elemental.momentum) : path;
+}
+
 std::vector<fs::path> input_paths(Needs const& needs) {
   std::vector<fs::path> paths;
   for (auto const& quark : needs.quarks) {

@@ -8,4 +8,9 @@
 namespace quarkloom::io {
 /// Missing files are listed too, except that one stands for all if it keeps nt from being known.
 [[nodiscard]] std::vector<std::filesystem::path> input_paths(Needs const& needs);
+
+/// The file of one elemental, among those that a deck names as `path`.
+[[nodiscard]] std::filesystem::path elemental_file(std::filesystem::path const& path,
+                                                   physics::InputLayout const& layout,
+                                                   physics::Elemental const& elemental);
 }  // namespace quarkloom::io

@@ -10,7 +10,7 @@
 
 #include "io/elemental_file.hpp"
 #include "io/faults.hpp"
-#include "io/fingerprint.hpp"
+#include "io/input_array.hpp"
 #include "io/layout.hpp"
 #include "io/perambulator_file.hpp"
 #include "io/readable.hpp"
@@ -24,6 +24,21 @@ struct Inputs::State {
   std::map<int, PerambulatorFile> quarks;    // by index into the needs; only those that opened
   std::map<bool, ElementalFile> elementals;  // by whether it is the file of baryons alone
   Times times;
+
+  /// What has been read of an array.
+  struct Hashed {
+    ComplexArray const* array;
+    std::uint64_t seed;
+    RowHashes rows;
+
+    Hashed(ComplexArray const& of, std::uint64_t with)
+        : array(&of), seed(with), rows(of.shape().front()) {}
+    void add(int row, std::span<Complex const> raw) {
+      if (!rows.has(row)) rows.set(row, hash_row(*array, raw, seed));
+    }
+  };
+  std::map<std::pair<int, int>, Hashed> hashed_lines;  // by quark and source time
+  std::map<int, Hashed> hashed_elementals;
 
   void open_quarks(Problems& problems);
   void open_elementals(bool baryons, Problems& problems);
@@ -163,6 +178,14 @@ Inputs::Inputs(Needs needs, Problems& problems) : state_(std::make_unique<State>
   for (bool const baryons : {false, true}) state.open_elementals(baryons, problems);
   state.compare_eigenvectors(problems);
   state.count_vectors(problems);
+  for (auto const& [index, file] : state.quarks) {
+    for (auto const& [t0, array] : file.opened())
+      state.hashed_lines.try_emplace({index, t0}, *array, seed_of(file));
+  }
+  for (auto const& [baryons, file] : state.elementals) {
+    for (auto const& [index, array] : file.opened())
+      state.hashed_elementals.try_emplace(index, *array, 0);
+  }
 }
 
 Inputs::~Inputs() = default;
@@ -188,29 +211,18 @@ void Inputs::check_hermiticity(std::vector<int> const& sources) const {
   problems.throw_if_any();
 }
 
-std::map<int, std::string> Inputs::fingerprints_of_quarks() const {
-  std::map<int, std::string> fingerprints;
-  for (auto const& [index, file] : state_->quarks) {
-    std::vector<Row> rows;
-    for (auto const& [t0, indices] :
-         rows_of_lines(file.quark(), state_->times, state_->geometry.nt)) {
-      for (int const row : indices) rows.push_back({file.opened().at(t0).get(), row});
-    }
-    if (rows.empty()) continue;
-    fingerprints[index] =
-        name_of(file.basis()) + ' ' + fingerprint(rows, 2, state_->geometry.vectors);
-  }
-  return fingerprints;
-}
-
-std::string Inputs::fingerprint_of_elementals() const {
-  std::map<int, ComplexArray const*> datasets;
-  for (auto const& [baryons, file] : state_->elementals) datasets.merge(file.opened());
-  std::vector<Row> rows;
-  for (auto const& [index, dataset] : datasets) {
-    for (int const time : state_->times.slices) rows.push_back({dataset, time});
-  }
-  return fingerprint(rows, 0, state_->geometry.vectors);
+Fingerprints Inputs::fingerprints() const {
+  Fingerprints all;
+  auto const add = [&](ArrayName const& name, State::Hashed const& hashed) {
+    if (auto rows = hashed.rows.so_far(); !rows.empty()) all[name].rows = std::move(rows);
+  };
+  auto const& needs = state_->needs;
+  for (auto const& [line, hashed] : state_->hashed_lines)
+    add({ArrayName::Kind::perambulator, needs.quarks[line.first].flavors, line.second}, hashed);
+  for (auto const& [index, hashed] : state_->hashed_elementals)
+    add({.kind = ArrayName::Kind::elemental, .elemental = needs.elementals[index].elemental},
+        hashed);
+  return all;
 }
 
 std::size_t Inputs::staging_size(Request const& request) const {
@@ -248,10 +260,17 @@ void Inputs::convert(Request const& request, std::span<Complex> staging,
     throw std::invalid_argument("there are too few blocks for the request");
   }
   if (line != nullptr) {
+    state_->hashed_lines.at({line->quark, line->from})
+        .add(wrap(line->to - line->from, state_->geometry.nt), staging);
     state_->quarks.at(line->quark).convert(*line, vectors, staging, blocks);
   } else {
     auto const& slice = std::get<ElementalRequest>(request);
-    state_->file_of(slice.elemental).convert(slice, vectors, staging, blocks[0]);
+    auto const& file = state_->file_of(slice.elemental);
+    auto const opposite = file.read_with(slice.elemental);
+    std::size_t const size = staging.size() / (opposite ? 2 : 1);
+    state_->hashed_elementals.at(slice.elemental).add(slice.time, staging.first(size));
+    if (opposite) state_->hashed_elementals.at(*opposite).add(slice.time, staging.last(size));
+    file.convert(slice, vectors, staging, blocks[0]);
   }
 }
 }  // namespace quarkloom::io

@@ -14,6 +14,7 @@
 #include "core/complex.hpp"
 #include "core/error.hpp"
 #include "core/numbered_path.hpp"
+#include "io/fingerprint.hpp"
 #include "physics/boundary.hpp"
 #include "physics/input_layout.hpp"
 #include "physics/operator.hpp"
@@ -35,6 +36,7 @@ struct QuarkNeeds {
   std::string place;
   physics::InputLayout layout;
   std::optional<NumberedPath> per_source;  // then `path` is the file of the first source time
+  std::vector<std::string> flavors;        // those in use, sorted
 };
 
 struct ElementalNeeds {
@@ -97,9 +99,8 @@ class Inputs {
   /// fails.
   void check_hermiticity(std::vector<int> const& sources) const;
 
-  /// Of the values that the needs name; see io/fingerprint.hpp. By index, for quarks with lines.
-  [[nodiscard]] std::map<int, std::string> fingerprints_of_quarks() const;
-  [[nodiscard]] std::string fingerprint_of_elementals() const;
+  /// The hashes of all that convert() has been given so far, without origins and stamps.
+  [[nodiscard]] Fingerprints fingerprints() const;
 
   /// The number of values that read() stores. It does not depend on the request's times.
   [[nodiscard]] std::size_t staging_size(Request const& request) const;

@@ -18,8 +18,8 @@ struct Format {
 inline constexpr Format perambulator_format{"quarkloom-perambulators", 1};
 inline constexpr Format elemental_format{"quarkloom-elementals", 1};
 inline constexpr Format eigenvector_format{"quarkloom-eigenvectors", 1};
-inline constexpr Format checkpoint_format{"quarkloom-checkpoint", 2};
-inline constexpr Format output_format{"quarkloom-correlators", 2};
+inline constexpr Format checkpoint_format{"quarkloom-checkpoint", 3};
+inline constexpr Format output_format{"quarkloom-correlators", 3};
 inline constexpr Format ensemble_format{"quarkloom-ensemble", 1};
 inline constexpr Format hadrons_correlator_format{"quarkloom-hadrons-correlators", 1};
 

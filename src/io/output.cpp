@@ -1,15 +1,11 @@
 #include "io/output.hpp"
 
 #include <fmt/format.h>
-#include <unistd.h>
 
 #include <algorithm>
-#include <cerrno>
 #include <cmath>
-#include <system_error>
 
 #include "core/digest.hpp"
-#include "io/atomic_file.hpp"
 #include "io/complex_dataset.hpp"
 #include "io/hdf5_image.hpp"
 #include "io/hdf5_metadata.hpp"
@@ -35,6 +31,7 @@ void write_provenance(Handle const& file, Output const& output) {
   hdf5::write_list(file, "/source_times", output.source_times);
   hdf5::write_list(file, "/separations", output.separations);
   write_identity(file, "/identity", output.identity);
+  hdf5::write_text(file, "/fingerprints", to_json(output.fingerprints));
 }
 
 void write_one_points(Handle const& file, OperatorRecord const& op, Output const& output) {
@@ -138,35 +135,8 @@ std::string checksum_of(Output const& output, std::vector<std::vector<Complex>> 
     add_all(sources);
   }
   add_all(means);
+  if (output.format_version >= 3) digest << to_json(output.fingerprints);
   return digest.hex();
-}
-
-void check_output(fs::path const& path, bool overwrite, std::string const& place,
-                  Problems& problems) {
-  auto const refuse = [&](std::string const& reason) {
-    problems.add({place, fmt::format("cannot write {}: {}", path.string(), reason),
-                  "name a file in a folder where you may write"});
-  };
-  std::error_code error;
-  auto const status = fs::status(path, error);
-  if (!path.has_filename() || fs::is_directory(status)) {
-    refuse("it is a folder");
-  } else if (!fs::status_known(status)) {
-    refuse(error.message());
-  } else if (fs::exists(status) && !fs::is_regular_file(status)) {
-    refuse("it is not a regular file");
-  } else if (!overwrite && name_is_taken(path)) {
-    problems.add(already_exists(path, place));
-  } else {
-    fs::path folder = fs::absolute(path).parent_path();
-    while (folder.has_relative_path() && !name_is_taken(folder)) folder = folder.parent_path();
-    if (!fs::is_directory(folder, error)) {
-      refuse(fmt::format("{} is not a folder", folder.string()));
-    } else if (access(folder.c_str(), W_OK | X_OK) != 0) {
-      std::string const reason = std::generic_category().message(errno);
-      refuse(fmt::format("{}: {}", folder.string(), reason));
-    }
-  }
 }
 
 void write_output(fs::path const& path, Output const& output, bool overwrite) {

@@ -32,7 +32,7 @@ struct CorrelatorRecord {
   bool operator==(CorrelatorRecord const&) const = default;
 };
 
-/// All that decides a result, by name. Equal identities mean equal correlators, up to rounding.
+/// All that decides a result besides the values of its inputs, by name.
 using Identity = std::map<std::string, std::string>;
 
 struct Output {
@@ -45,7 +45,10 @@ struct Output {
   std::vector<OperatorRecord> operators;
   std::vector<CorrelatorRecord> correlators;
   Identity identity;
-  int format_version = 2;  // of the file that was read; version 1 has no traits or one-points
+  /// Of the file that was read. Version 1 has no traits or one-point functions, and before version
+  /// 3 the identity samples the inputs in place of `fingerprints`.
+  int format_version = 3;
+  Fingerprints fingerprints;
 
   bool operator==(Output const&) const = default;
 };
@@ -70,11 +73,6 @@ struct TimeDependence {
 /// Throws std::out_of_range if there is no such operator.
 [[nodiscard]] std::size_t index_of(std::vector<OperatorRecord> const& operators,
                                    std::string const& name);
-
-/// Adds a problem if `path` exists and `overwrite` is off, or if it plainly cannot be written.
-/// Creates nothing.
-void check_output(std::filesystem::path const& path, bool overwrite, std::string const& place,
-                  Problems& problems);
 
 /// Creates missing folders, writes under a temporary name, flushes to disk and renames. A failure
 /// leaves no file behind and an earlier result whole. Without `overwrite` a file that exists by

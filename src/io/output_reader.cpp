@@ -32,6 +32,13 @@ void read_one_points(Handle const& file, fs::path const& path, Output& output) {
   }
 }
 
+Fingerprints read_fingerprints(Handle const& file, fs::path const& path) {
+  auto const texts = hdf5::read_strings(file, "/fingerprints");
+  auto fingerprints = texts.size() == 1 ? fingerprints_from_json(texts[0]) : std::nullopt;
+  if (!fingerprints) refuse(path, "/fingerprints is malformed");
+  return std::move(*fingerprints);
+}
+
 CorrelatorRecord read_correlator(Handle const& file, fs::path const& path, std::string const& name,
                                  Output const& output) {
   std::string const group = "/correlators/" + name;
@@ -82,6 +89,7 @@ Output read_output(fs::path const& path) {
       means.push_back(mean.read_all());
     }
     output.identity = read_identity(file, "/identity");
+    if (output.format_version >= 3) output.fingerprints = read_fingerprints(file, path);
     if (hdf5::string_attribute(file, "checksum") != checksum_of(output, means)) {
       refuse(path, "its content does not match its checksum");
     }

@@ -131,8 +131,34 @@ std::vector<Complex> Propagators::line(int quark, int time, int y, int z) const 
   return single_precision(quark) ? read_as(std::complex<float>()) : read_as(Complex());
 }
 
-// Outputs store the result, so changing it would make finished campaigns look different.
-std::string Propagators::fingerprint(int quark) const {
+std::size_t Propagators::plane_bytes(int quark) const {
+  return site_numbers * sizeof(Complex) / (single_precision(quark) ? 2 : 1) * box()[0] * box()[1];
+}
+
+std::uint64_t Propagators::hash_planes(int quark, int first_plane, int planes,
+                                       std::byte const* values) const {
+  auto const [x, y, z, t] = source_;
+  std::array const meaning{
+      box()[0], box()[1], box()[2], geometry_.nt, static_cast<int>(geometry_.boundary), x, y, z, t};
+  std::uint64_t const seed = hash_bytes(std::as_bytes(std::span(meaning)));
+  std::size_t const bytes = plane_bytes(quark);
+  std::uint64_t sum = 0;
+  for (int k = 0; k < planes; ++k)
+    sum += hash_bytes({values + k * bytes, bytes}, seed + first_plane + k);
+  return sum;
+}
+
+std::uint64_t Propagators::hash_slice(int quark, int time) const {
+  std::vector<std::byte> plane(plane_bytes(quark));
+  std::uint64_t sum = 0;
+  for (int z = 0; z < box()[2]; ++z) {
+    datasets_[quark].read(time, {0, 0, z}, {box()[0], box()[1], 1}, plane.data());
+    sum += hash_planes(quark, z, 1, plane.data());
+  }
+  return sum;
+}
+
+std::string Propagators::sampled_fingerprint(int quark) const {
   Digest digest;
   for (int time = 0; time < geometry_.nt; ++time)
     digest << line(quark, time, source_[1], source_[2]);

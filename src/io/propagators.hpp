@@ -38,8 +38,14 @@ class Propagators {
   [[nodiscard]] std::array<int, 4> const& source() const { return source_; }
   [[nodiscard]] bool single_precision(int quark) const;
 
-  /// Of a line of sites in every time slice.
-  [[nodiscard]] std::string fingerprint(int quark) const;
+  /// Of a line of sites in every time slice; see io/sampled_fingerprint.hpp.
+  [[nodiscard]] std::string sampled_fingerprint(int quark) const;
+
+  /// Of planes that read() has stored. A time slice's hash is the sum over its planes, so that
+  /// threads can take them in any order. hash_slice() reads them all.
+  [[nodiscard]] std::uint64_t hash_planes(int quark, int first_plane, int planes,
+                                          std::byte const* values) const;
+  [[nodiscard]] std::uint64_t hash_slice(int quark, int time) const;
 
   /// Stores planes of constant z in the file's precision, and returns whether every site has a
   /// value that is not zero.
@@ -52,6 +58,7 @@ class Propagators {
 
  private:
   void add(PropagatorNeeds const& quark);
+  [[nodiscard]] std::size_t plane_bytes(int quark) const;
   [[nodiscard]] std::vector<Complex> line(int quark, int time, int y, int z) const;
 
   std::vector<PropagatorDataset> datasets_;

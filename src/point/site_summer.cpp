@@ -127,7 +127,6 @@ void SiteSummer::work(int index, PlaneReader const& read) {
        z += slicing_.workers * slicing_.planes) {
     int const planes = std::min(slicing_.planes, slicing_.box[2] - z);
     for (std::uint32_t quark = 0; quark < work.code.quarks; ++quark) {
-      std::scoped_lock const lock(reading_);
       read(static_cast<int>(quark), z, planes, worker.slab.get() + quark * work.slab.pitch);
     }
     work.slab.sites = planes * plane;

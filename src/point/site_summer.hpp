@@ -3,7 +3,6 @@
 #include <cstddef>
 #include <cstdint>
 #include <functional>
-#include <mutex>
 #include <span>
 #include <vector>
 
@@ -28,7 +27,7 @@ struct Slicing {
 [[nodiscard]] Slicing slice(Reduction const& reduction, Triple box, kernels::Appetite appetite,
                             bool on_host, std::size_t device_bytes, std::size_t host_bytes);
 
-/// Stores some planes of a quark's propagator. Calls come one at a time, from any thread.
+/// Stores some planes of a quark's propagator. Several threads call it at once.
 using PlaneReader = std::function<void(int quark, int first_plane, int planes, std::byte* to)>;
 
 class SiteSummer {
@@ -55,6 +54,5 @@ class SiteSummer {
   kernels::SiteSums work_;
   std::vector<kernels::Storage> lists_;
   std::vector<Worker> workers_;
-  std::mutex reading_;
 };
 }  // namespace quarkloom::point

@@ -8,7 +8,7 @@
 #include "core/machine.hpp"
 #include "core/progress.hpp"
 #include "io/atomic_file.hpp"
-#include "io/output.hpp"
+#include "io/target.hpp"
 #include "sample/deck_text.hpp"
 #include "sample/laplacian.hpp"
 #include "sample/markov_chain.hpp"
@@ -26,9 +26,8 @@ fs::path file_of(fs::path const& folder, std::string const& kind, int config) {
 
 void check_targets(fs::path const& deck, Settings const& settings, Problems& problems) {
   auto const check_name = [&](fs::path const& path) {
-    if (!problems.empty() || !io::name_is_taken(path)) return;
-    problems.add({path.string(), "this file exists already, and a sample never replaces one",
-                  "choose another folder, or remove the earlier sample"});
+    if (problems.empty())
+      io::check_target(path, io::FileKind::other, false, deck.parent_path().string(), problems);
   };
   fs::path const folder = deck.parent_path();
   check_name(deck);
@@ -37,7 +36,6 @@ void check_targets(fs::path const& deck, Settings const& settings, Problems& pro
     check_name(file_of(folder, "elementals", config));
     for (auto const& quark : quarks_of(settings)) check_name(file_of(folder, quark.name, config));
   }
-  if (problems.empty()) io::check_output(deck, false, folder.string(), problems);
 }
 
 /// From the outside in.

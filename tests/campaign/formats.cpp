@@ -5,7 +5,7 @@
 
 #include "core/digest.hpp"
 #include "driver/identity.hpp"
-#include "driver/needs.hpp"
+#include "driver/input_record.hpp"
 #include "io/checkpoint.hpp"
 #include "support/project.hpp"
 
@@ -27,23 +27,20 @@ Data counted(Data data) {
   return data;
 }
 
-io::Identity identity_with(int vectors) {
+TEST(Formats, IdentitiesAndFingerprintsStayAsTheyAre) {
   Project const project(matrix_deck({"delta(0,0,0)", "proton(0,0,1) * pi0(0,0,-1) * pip(0,0,0)"},
                                     "{sources: [0, 1], separations: [1, 2]}"),
-                        {.vectors = vectors, .basis = physics::GammaBasis::dirac_pauli});
+                        {.basis = physics::GammaBasis::dirac_pauli});
   project.replace_inputs(counted(project.data()), 1);
   driver::Study const study(project.deck().path, {});
-  Problems problems;
-  return driver::identify_inputs(driver::identify_deck(study), study, 1,
-                                 io::Inputs(driver::needs_of(study, 1), problems));
-}
-
-TEST(Formats, IdentitiesStayAsTheyAre) {
-  auto const digest = [](io::Identity const& identity) {
-    return (Digest() << json(identity).dump()).hex();
+  auto identity =
+      driver::with_config(driver::with_geometry(driver::identify_deck(study), {4, 3}), 1);
+  auto const hash = [&](io::ArrayName const& name) {
+    return driver::ArrayLocation::find(study.deck(), 1, name).value().open().hash(1, {});
   };
-  EXPECT_EQ(digest(identity_with(3)), "b64a65a63325be13cc51cd2089d8e804");
-  EXPECT_EQ(digest(identity_with(66)), "56065fc45a76f0dcae4f4bff0f1922df");  // sampled
+  EXPECT_EQ((Digest() << json(identity).dump()).hex(), "IDENT");
+  EXPECT_EQ(hash({.flavors = {"u"}}), 1U);
+  EXPECT_EQ(hash({.kind = io::ArrayName::Kind::elemental, .elemental = {3, "local"}}), 2U);
 }
 
 TEST(Formats, ChecksumsOfOutputsStayAsTheyAre) {
@@ -79,7 +76,7 @@ TEST(Formats, CheckpointsOfVersionOneOpenAndNewerOnesAreRefused) {
   ASSERT_TRUE(checkpoint);
   EXPECT_EQ(checkpoint->identity, (io::Identity{{"name", "value"}}));
   EXPECT_EQ(checkpoint->values, (io::PairValues{{{3, 5}, {2}}}));
-  EXPECT_THAT([&] { (void)io::read_checkpoint(write(3)); },
+  EXPECT_THAT([&] { (void)io::read_checkpoint(write(4)); },
               testing::ThrowsMessage<InputError>(testing::HasSubstr("newer")));
 }
 }  // namespace

@@ -1,6 +1,5 @@
 // Running a deck again: what counts as the same run, and what does not.
 #include <algorithm>
-#include <ranges>
 
 #include "campaign/campaign.hpp"
 #include "driver/ledger.hpp"
@@ -151,18 +150,6 @@ TEST_F(Campaign, NoFlippedBitOfAnOutputCrashesOrChangesIt) {
   EXPECT_GT(noticed, 100);
 }
 
-TEST_F(LongCampaign, LargeInputsAreToldApartByASample) {
-  ASSERT_EQ(shell("$RUN --configs 1").status, 0);
-  Data data = data_of(1);
-  for (auto& slices : data.elementals | std::views::values) slices[3] = slices[2];
-  write_inputs(1, data);
-  EXPECT_THAT(shell("$RUN").err, HasSubstr("differs in the elementals"));
-  data = data_of(1);
-  data.quarks.at("light")[3][2] = data.quarks.at("light")[3][0];
-  write_inputs(1, data);
-  EXPECT_THAT(shell("$RUN").err, HasSubstr("differs in the perambulators"));
-}
-
 TEST_F(Campaign, ADamagedOutputIsNoticedAndKept) {
   ASSERT_EQ(shell("$RUN --configs 1").status, 0);
   std::string bytes = read_text(output(1));
@@ -196,7 +183,8 @@ struct Checkpoints : Campaign {
   /// One time pair of configuration 1, with values that no run would give.
   Checkpoints() {
     EXPECT_EQ(shell("$RUN --configs 1").status, 0);
-    checkpoint = {io::read_output(output(1)).identity, {{{0, 1}, {7, 7, 7, 7}}}};
+    auto const finished = io::read_output(output(1));
+    checkpoint = {finished.identity, {{{0, 1}, {7, 7, 7, 7}}}, finished.fingerprints};
     fs::remove(output(1));
   }
 };
@@ -222,11 +210,12 @@ TEST_F(Checkpoints, ADamagedOneIsComputedAgain) {
 }
 
 TEST_F(Checkpoints, TheFirstToSaveKeepsOthersOut) {
-  driver::Ledger const first(output(1), checkpoint.identity);
-  driver::Ledger const second(output(1), {{"the operator O0", "another"}});
-  first.save(checkpoint.values);
-  EXPECT_THROW(second.save(checkpoint.values), driver::Conflict);
-  EXPECT_EQ(first.saved().values, checkpoint.values);
+  driver::Study const study(project.deck().path, {});
+  driver::Ledger const first(study, 1, checkpoint.identity);
+  driver::Ledger const second(study, 1, {{"the operator O0", "another"}});
+  first.save(checkpoint.values, {});
+  EXPECT_THROW(second.save(checkpoint.values, {}), driver::Conflict);
+  EXPECT_EQ(first.saved({}).values, checkpoint.values);
 }
 
 TEST_F(Checkpoints, ThoseOfAnotherDeckAreNeverMixedIn) {

@@ -10,6 +10,7 @@
 #include "io/complex_dataset.hpp"
 #include "io/hdf5_metadata.hpp"
 #include "io/input_files.hpp"
+#include "io/target.hpp"
 #include "support/temporary_folder.hpp"
 
 namespace quarkloom::io::test {
@@ -23,7 +24,7 @@ class Outputs : public testing::Test {
  protected:
   static std::string report(fs::path const& target, bool overwrite) {
     Problems problems;
-    check_output(target, overwrite, "deck:9", problems);
+    check_target(target, FileKind::output, overwrite, "deck:9", problems);
     return refusal([&] { problems.throw_if_any(); });
   }
 
@@ -51,7 +52,7 @@ TEST_F(Outputs, HoldTheMeanAndNameTheirFormatAndAxes) {
   write_output(path, output, false);
   auto const file = hdf5::open_file(path);
   EXPECT_EQ(hdf5::string_attribute(file, "format"), "quarkloom-correlators");
-  EXPECT_EQ(hdf5::integer_attribute(file, "format_version"), 2);
+  EXPECT_EQ(hdf5::integer_attribute(file, "format_version"), 3);
   auto const mean = ComplexDataset::open(file, path, "/correlators/z/mean");
   EXPECT_THAT(mean.shape(), ElementsAre(2, 1, 3));
   auto const& values = output.correlators[0].per_source;
