@@ -4,6 +4,7 @@
 #include "core/digest.hpp"
 #include "ensembles/fixture.hpp"
 #include "io/checkpoint.hpp"
+#include "io/ensemble.hpp"
 #include "support/program.hpp"
 
 namespace quarkloom::ensembles {
@@ -22,15 +23,25 @@ void make_version_one(fs::path const& path) {
   for (auto const* name : {"format_version", "checksum"}) H5Adelete(file.id(), name);
   hdf5::write_attribute(file, "format_version", 1);
   hdf5::write_fixed_attribute(
-      file, "checksum",
-      io::checksum_of(output, {io::mean_over_sources(output.correlators[0].per_source, 2)}));
+      file, "checksum", io::checksum_of(output, io::ensemble_of(output).members[0].correlators));
 }
 
-TEST(VersionOne, OutputsStayFinishedAndHaveTheirTraitsDerived) {
+/// Files of version 2, whose identities are also those of version 1.
+struct ReleasedFolder : TemporaryFolder {
+  ReleasedFolder() { fs::copy("tests/campaign/released", path(), fs::copy_options::recursive); }
+};
+
+TEST(VersionOne, OutputsStayFinished) {
+  ReleasedFolder const folder;
+  make_version_one(folder / "out/c_1.h5");
+  EXPECT_THAT(run_program({"run", folder / "deck.yaml", "--configs", "1"}).out,
+              HasSubstr("finished already: 1"));
+}
+
+TEST(VersionOne, OutputsHaveTheirTraitsDerived) {
   Campaign const campaign({"pip(0,0,0) * pip(0,0,0)", "pip(0,0,0) * meson(dbar, g4*g5, u)(0,0,0)"});
   auto const before = load_correlator({campaign.files});
   for (auto const& file : campaign.files) make_version_one(file);
-  EXPECT_EQ(run_program({"run", campaign.project.deck().path}).status, 0);
   auto const output = io::read_output(campaign.files[0]);
   EXPECT_EQ(output.format_version, 1);
   EXPECT_THROW(io::write_output(campaign.files[0], output, true), std::invalid_argument);
@@ -57,27 +68,28 @@ TEST(VersionOne, AVacuumTermThatIsUnknownIsRefusedEvenAfterCollecting) {
 }
 
 TEST(VersionOne, CheckpointsAreComputedAgainOnlyIfTheyLackOnePoints) {
-  for (std::string const op : {scalar, "pip(0,0,0)"}) {
-    Campaign const campaign({op});
-    auto const& path = campaign.files[0];
+  for (bool const has_one_points : {true, false}) {
+    ReleasedFolder const folder;
+    auto const path = folder / (has_one_points ? "out/c_1.h5" : "point_out.h5");
+    auto const deck = folder / (has_one_points ? "deck.yaml" : "point.yaml");
     auto const before = io::read_output(path);
     fs::remove(path);
-    std::vector<std::uint8_t> value(16);
+    std::vector<std::uint8_t> value(16 * before.correlators.size());
     value[7] = 0x40;  // 2 + 0i
     std::string body;
     nlohmann::json::to_cbor({{"format", "quarkloom-checkpoint"},
                              {"format_version", 1},
                              {"identity", before.identity},
-                             {"pairs", {{0, 2, nlohmann::json::binary(value)}}}},
+                             {"pairs", {{0, 1, nlohmann::json::binary(value)}}}},
                             body);
     fs::create_directory(io::checkpoint_folder(path));
     write_text(io::checkpoint_folder(path) / "a.part", (Digest() << body).hex() + body);
-    ASSERT_EQ(run_program({"run", campaign.project.deck().path}).status, 0);
+    ASSERT_EQ(run_program({"run", deck, "--configs", "1"}).status, 0);
     auto const after = io::read_output(path);
     auto expected = before.correlators[0].per_source;
-    if (op != scalar) expected[0] = 2;
+    if (!has_one_points) expected[1] = 2;
     EXPECT_LT(relative_error(after.correlators[0].per_source, expected), rounding);
-    EXPECT_LT(relative_error(after.operators[0].at_sink, before.operators[0].at_sink), rounding);
+    EXPECT_LT(relative_error(after.operators.back().at_sink, before.operators.back().at_sink), rounding);
   }
 }
 }  // namespace
