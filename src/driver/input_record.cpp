@@ -50,9 +50,9 @@ std::string describe(physics::InputLayout const& layout, std::optional<int> vect
 }
 
 std::string describe(io::PropagatorNeeds const& quark) {
-  std::string text = quark.dataset.empty() ? "" : ":" + io::printable(quark.dataset);
+  std::string text = quark.dataset.empty() ? "" : fmt::format(":{}", io::printable(quark.dataset));
   if (quark.source) text += fmt::format(", source {}", fmt::join(*quark.source, " "));
-  if (quark.boundary) text += ", " + name_of(*quark.boundary);
+  if (quark.boundary) text += fmt::format(", {}", name_of(*quark.boundary));
   return text;
 }
 
