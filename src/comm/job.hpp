@@ -26,10 +26,11 @@ class Job {
   /// Collective. Makes counters that all ranks share, set to zero.
   virtual void make_counters(std::size_t count) = 0;
 
-  /// Adds to a counter, and returns what it was. No other rank has to take part.
+  /// Adds to a counter, and returns what it was. The other ranks need not take part.
   virtual std::int64_t add(std::size_t counter, std::int64_t amount) = 0;
 
-  /// To be called often. Without network hardware for it, add() on others is served only then.
+  /// To be called often. With an MPI that allows no second thread, rank 0 answers the others'
+  /// add() only here and in collective calls.
   virtual void serve() = 0;
 };
 
