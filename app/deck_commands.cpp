@@ -4,6 +4,7 @@
 #include <iostream>
 #include <memory>
 
+#include "comm/launcher.hpp"
 #include "commands.hpp"
 #include "core/bytes.hpp"
 #include "core/signals.hpp"
@@ -69,6 +70,7 @@ void add_deck_commands(CLI::App& app, comm::Job& job, int& status) {
   add_time(run, "--checkpoint", options.checkpoint,
            "Save finished time pairs this often (default: as costs 1%)");
   run.callback([&, arguments] {
+    comm::require_joined(job);
     // A rank that left by itself would leave the others waiting.
     if (job.size() == 1 && !stop_was_signalled()) handle_stop_signals(OnStopSignal::exit);
     options.handles_signals = true;

@@ -3,6 +3,7 @@
 #include <iostream>
 #include <memory>
 
+#include "comm/launcher.hpp"
 #include "commands.hpp"
 #include "driver/elementals.hpp"
 
@@ -37,6 +38,7 @@ void add_elementals_command(CLI::App& app, comm::Job& job) {
   add_threads(command, options.threads);
   command.add_flag("--overwrite", options.overwrite, "Replace the output if it exists");
   command.callback([&job, &options, arguments] {
+    comm::require_joined(job);
     options.max_p2 = *arguments->max_p2;
     if (arguments->format != "quarkloom") options.format = io::EigenvectorFormat::easydistillation;
     options.handles_signals = true;

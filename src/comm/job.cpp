@@ -1,11 +1,9 @@
 #include "comm/job.hpp"
 
 #include <algorithm>
-#include <array>
-#include <cstdlib>
-#include <string_view>
 #include <utility>
 
+#include "comm/launcher.hpp"
 #include "comm/mpi_job.hpp"
 #include "core/machine.hpp"
 
@@ -38,15 +36,7 @@ std::unique_ptr<Job> make_single_job() { return std::make_unique<SingleJob>(); }
 bool has_mpi() { return true; }
 
 // Starting MPI without a launcher is slow, and fails outright on some login nodes.
-std::unique_ptr<Job> join_job() {
-  constexpr std::array set_by_launchers{"OMPI_COMM_WORLD_SIZE", "PMIX_RANK", "PMI_RANK",
-                                        "PALS_RANKID", "ALPS_APP_PE"};
-  char const* const tasks = std::getenv("SLURM_STEP_NUM_TASKS");
-  bool const is_launched =
-      (tasks != nullptr && std::string_view(tasks) != "1") ||
-      std::ranges::any_of(set_by_launchers, [](auto name) { return std::getenv(name) != nullptr; });
-  return is_launched ? make_mpi_job() : make_single_job();
-}
+std::unique_ptr<Job> join_job() { return is_launched() ? make_mpi_job() : make_single_job(); }
 #else
 bool has_mpi() { return false; }
 

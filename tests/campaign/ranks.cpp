@@ -28,6 +28,37 @@ TEST_F(Ranks, AnyNumberGivesTheSameCorrelatorsAndDoesEachPairOnce) {
   }
 }
 
+// Open MPI takes each address for a node with a daemon of its own, and joins them by TCP.
+TEST_F(Ranks, TwoHostsShareTheWork) {
+  if (shell("mpiexec --version | grep -q OpenRTE").status != 0)
+    GTEST_SKIP() << "the hosts are set up for Open MPI up to version 4";
+  support::write_text(project.path("ssh"), R"(#!/bin/sh
+    while [ "${1#-}" != "$1" ]; do shift; done
+    export TMPDIR="${0%/*}/$1"
+    mkdir -p "$TMPDIR" && shift && exec sh -c "$*")");
+  auto const outcome = shell(R"(
+    chmod +x ssh
+    export OMPI_MCA_plm=rsh OMPI_MCA_plm_rsh_agent="$PWD/ssh" OMPI_MCA_plm_rsh_no_tree_spawn=1
+    export OMPI_MCA_ras=^slurm,tm OMPI_MCA_oob_tcp_if_include=lo OMPI_MCA_btl_tcp_if_include=lo
+    $MPIRUN 2 --bind-to none --host 127.0.0.2:1,127.0.0.3:1 $RUN)");
+  ASSERT_EQ(outcome.status, 0) << outcome.err;
+  for (auto const* host : {"127.0.0.2", "127.0.0.3"}) EXPECT_TRUE(fs::exists(project.path(host)));
+  EXPECT_THAT(outcome.out, HasSubstr("2 ranks"));
+  EXPECT_EQ(report()["time_pairs"], all_pairs);
+  expect_complete();
+}
+
+TEST_F(Campaign, TasksThatMpiHasNotJoinedAreRefused) {
+  for (std::string const command : {"$RUN", "./quarkloom elementals in.h5 out.h5 --max-p2 0"}) {
+    auto const outcome = shell("SLURM_PROCID=1 SLURM_STEP_NUM_TASKS=2 " + command);
+    EXPECT_EQ(outcome.status, 2);
+    EXPECT_THAT(outcome.err, HasSubstr("srun: error: several tasks"));
+  }
+  EXPECT_FALSE(fs::exists(output_folder()));
+  ASSERT_EQ(shell("SLURM_JOB_ID=7 SLURM_NTASKS=2 SLURM_PROCID=0 $RUN").status, 0);
+  expect_complete();
+}
+
 TEST_F(Ranks, AnErrorOfAllIsToldOnce) {
   edit("delta(0,0,0)", "delat(0,0,0)");
   auto const outcome = shell("$MPIRUN 3 $RUN");
