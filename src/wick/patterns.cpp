@@ -7,6 +7,7 @@
 
 #include "physics/spin.hpp"
 #include "wick/limits.hpp"
+#include "wick/spin_sums.hpp"
 
 namespace quarkloom::wick {
 namespace {
@@ -71,8 +72,7 @@ void sort_hadrons(Pattern& pattern, tensor::Entry& entry) {
 
 std::vector<Group> Patterns::groups(physics::Operator const& op, Side side) {
   std::map<int, tensor::Sum> sums;
-  for (auto const& term : op.terms) {
-    check_size(term);
+  auto const add = [&](physics::Term const& term) {
     Pattern pattern;
     tensor::Entry entry{{}, tensor::conjugate_if(side == Side::source, term.coefficient)};
     for (auto const& vertex : term.vertices) {
@@ -86,7 +86,14 @@ std::vector<Group> Patterns::groups(physics::Operator const& op, Side side) {
     auto const [at, is_new] = ids_.try_emplace(std::move(pattern), patterns_.size());
     if (is_new) patterns_.push_back(&at->first);
     sums[at->second].push_back(entry);
+  };
+  std::ranges::for_each(op.terms, check_size);
+  auto const summed = sum_cancelling_spins(op);
+  for (std::size_t k = 0; k < op.terms.size(); ++k) {
+    if (!summed.is_replaced[k]) add(op.terms[k]);
   }
+  std::ranges::for_each(summed.sums, add);
+
   std::vector<Group> groups;
   for (auto& [pattern, sum] : sums) {
     tensor::tidy(sum);

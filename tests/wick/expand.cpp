@@ -82,6 +82,29 @@ TEST(Wick, ANearCancellationKeepsItsDigitsInAnyOrder) {
               1e-14, 1e-21);
 }
 
+TEST(Wick, SpinMatricesAreSummedOnlyWhereTheyNearlyCancel) {
+  auto const diagrams = [](std::string const& matrix) {
+    auto const deck = replaced(matrix_deck({"a(0,0,1) * a(0,1,0)"}),
+                               "  rho: ", "  a: meson(dbar, " + matrix + ", u) - pip\n  rho: ");
+    return support::expand(parse_deck(deck)).diagrams;
+  };
+  EXPECT_EQ(diagrams("g5 + 1e-3*g1"), 4);
+  EXPECT_GT(diagrams("g5 + g1"), 4);
+  EXPECT_EQ(diagrams("g5"), 0);
+}
+
+TEST(WickLimits, TooManyProductsOfSpinMatrices) {
+  // Eight mesons at rest have 40320 orders.
+  auto deck = parse_deck(matrix_deck({power("pip(0,0,0)", 8)}));
+  auto& terms = deck.operators[0].value.terms;
+  terms.resize(100, physics::Term(terms.front()));
+  double size = 1;
+  for (auto& term : terms) {
+    for (auto& vertex : term.vertices) vertex.spin[0] = size += 0.01;
+  }
+  EXPECT_THAT([&] { (void)support::expand(deck); },
+              ThrowsMessage<LimitError>(HasSubstr("products of spin matrices")));
+}
 TEST(WickLimits, TooManyPairings) { expect_refusal({power("pip(0,0,0)", 7)}, "pairings"); }
 TEST(WickLimits, TooManyHadrons) {
   auto deck = parse_deck(matrix_deck({power("pip(0,0,0)", 8)}));
