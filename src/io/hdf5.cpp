@@ -1,12 +1,31 @@
 #include "io/hdf5.hpp"
 
 #include <fmt/core.h>
+#include <sys/file.h>
+
+#include <cerrno>
+#include <cstdlib>
 
 #include "io/lzf.hpp"
 #include "io/readable.hpp"
 #include "io/text.hpp"
 
 namespace quarkloom::io::hdf5 {
+namespace {
+/// HDF5 takes it for an error if a file system has no locks, as many parallel ones do. Only this
+/// variable, which it reads once, also reaches the files behind links and virtual datasets.
+[[gnu::constructor]] void switch_off_locking() { setenv("HDF5_USE_FILE_LOCKING", "FALSE", 1); }
+
+/// Takes the reader's lock that HDF5 would. Where there are no locks, no writer holds one.
+void lock_for_reading(Handle const& file, std::filesystem::path const& path) {
+  void* descriptor = nullptr;
+  check(H5Fget_vfd_handle(file.id(), H5P_DEFAULT, &descriptor));
+  if (flock(*static_cast<int*>(descriptor), LOCK_SH | LOCK_NB) == 0 || errno != EWOULDBLOCK) return;
+  throw InputError(Problem{path.string(), "the file is still being written by another program",
+                           "wait until that has closed it"});
+}
+}  // namespace
+
 void throw_last_error() {
   std::string reason;
   auto const keep_innermost = [](unsigned, H5E_error2_t const* entry, void* data) -> herr_t {
@@ -25,7 +44,11 @@ Handle open_file(std::filesystem::path const& path, std::string const& origin) {
   require_readable(path, origin);
   register_lzf();
   try {
-    return Handle(H5Fopen(path.c_str(), H5F_ACC_RDONLY, H5P_DEFAULT));
+    Handle const access(H5Pcreate(H5P_FILE_ACCESS));
+    check(H5Pset_fapl_sec2(access.id()));
+    Handle file(H5Fopen(path.c_str(), H5F_ACC_RDONLY, access.id()));
+    lock_for_reading(file, path);
+    return file;
   } catch (Error const& error) {
     throw InputError(
         Problem{path.string(),

@@ -5,14 +5,20 @@
 
 namespace quarkloom::io::hdf5 {
 namespace {
-/// The size of the member `name` if it is a float or a double, and otherwise 0.
+/// The size of a float or a double, and 0 for any other type.
+std::size_t real_size(Handle const& type) {
+  std::size_t const size = H5Tget_size(type.id());
+  bool const known_size = size == sizeof(float) || size == sizeof(double);
+  return H5Tget_class(type.id()) == H5T_FLOAT && known_size ? size : 0;
+}
+
+hid_t native_real(std::size_t size) {
+  return size == sizeof(float) ? H5T_NATIVE_FLOAT : H5T_NATIVE_DOUBLE;
+}
+
 std::size_t real_member_size(Handle const& compound, char const* name) {
   int const index = H5Tget_member_index(compound.id(), name);
-  if (index < 0) return 0;
-  Handle const member(H5Tget_member_type(compound.id(), index));
-  std::size_t const size = H5Tget_size(member.id());
-  bool const known_size = size == sizeof(float) || size == sizeof(double);
-  return H5Tget_class(member.id()) == H5T_FLOAT && known_size ? size : 0;
+  return index < 0 ? 0 : real_size(Handle(H5Tget_member_type(compound.id(), index)));
 }
 
 /// Whether every chunk that starts at `first_row` is stored. H5Dget_space_status cannot tell: in
@@ -39,12 +45,17 @@ bool chunks_stored(Handle const& dataset, std::span<std::size_t const> shape,
 }  // namespace
 
 std::optional<Handle> native_complex_type(Handle const& type) {
+#if H5_VERSION_GE(2, 0, 0)
+  if (H5Tget_class(type.id()) == H5T_COMPLEX) {
+    std::size_t const size = real_size(Handle(H5Tget_super(type.id())));
+    if (size != 0) return Handle(H5Tcomplex_create(native_real(size)));
+  }
+#endif
   if (H5Tget_class(type.id()) != H5T_COMPOUND || H5Tget_nmembers(type.id()) != 2) return {};
   for (auto const& [real, imaginary] : {std::pair{"r", "i"}, std::pair{"re", "im"}}) {
     std::size_t const size = real_member_size(type, real);
     if (size == 0 || size != real_member_size(type, imaginary)) continue;
-    return make_complex_type(size == sizeof(float) ? H5T_NATIVE_FLOAT : H5T_NATIVE_DOUBLE, real,
-                             imaginary);
+    return make_complex_type(native_real(size), real, imaginary);
   }
   return {};
 }
