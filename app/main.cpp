@@ -1,12 +1,15 @@
 // The command line: options in, exit status out.
+#include <cerrno>
 #include <iostream>
 #include <memory>
 #include <string>
+#include <system_error>
 
 #include "commands.hpp"
 #include "core/signals.hpp"
 #include "driver/version.hpp"
 #include "io/inspect.hpp"
+#include "kernels/kokkos_session.hpp"
 
 namespace {
 using namespace quarkloom;
@@ -21,6 +24,18 @@ void add_inspect_command(CLI::App& app, comm::Job& job) {
   inspect.callback([&job, path, values] {
     if (job.rank() == 0) io::inspect(*path, std::cout, values->count() > 0);
   });
+}
+
+char const* remedy_for(std::error_code code) {
+  switch (code.value()) {
+    case ENOSPC:
+    case EDQUOT:
+      return "  fix: make room on that disk or in your quota, and run the command again\n";
+    case EFBIG:
+      return "  fix: raise the limit on a file's size (ulimit -f), and run the command again\n";
+    default:
+      return "";
+  }
 }
 
 /// Every rank meets the same errors, so all but one have a silent `errors`.
@@ -55,6 +70,9 @@ int run_command(int argc, char** argv, comm::Job& job, std::ostream& errors) try
   errors << "quarkloom: error: out of memory\n  fix: give it more, or split the correlators over "
             "several decks\n";
   return status_failure;
+} catch (std::system_error const& error) {
+  errors << "quarkloom: error: " << error.what() << '\n' << remedy_for(error.code());
+  return status_failure;
 } catch (std::exception const& error) {
   errors << "quarkloom: error: " << error.what() << '\n';
   return status_failure;
@@ -63,7 +81,11 @@ int run_command(int argc, char** argv, comm::Job& job, std::ostream& errors) try
 
 int main(int argc, char** argv) {
   if (argc > 1 && std::string_view(argv[1]) == "run") handle_stop_signals(OnStopSignal::note);
+  survive_file_size_limit();
   auto const job = comm::join_job();
   std::ostream silence(nullptr);
-  return run_command(argc, argv, *job, job->rank() == 0 ? std::cerr : silence);
+  int const status = run_command(argc, argv, *job, job->rank() == 0 ? std::cerr : silence);
+  // Kokkos must end before MPI, which ends with `job`.
+  kernels::finalize_kokkos();
+  return status;
 }

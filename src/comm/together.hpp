@@ -6,8 +6,8 @@
 #include "comm/job.hpp"
 
 namespace quarkloom::comm {
-/// Collective. If any rank has an error, every rank throws that of the lowest: as an InputError or
-/// a std::bad_alloc if it was one, and otherwise as a std::runtime_error.
+/// Collective. If any rank has an error, every rank throws that of the lowest: as an InputError,
+/// a std::bad_alloc or a std::system_error if it was one, and otherwise as a std::runtime_error.
 void agree_on(Job& job, std::exception_ptr const& error,
               std::function<void()> const& meanwhile = {});
 

@@ -21,4 +21,9 @@ void handle_stop_signals(OnStopSignal response) {
 }
 
 bool stop_was_signalled() { return was_signalled; }
+
+// A child would inherit SIG_IGN, and might then succeed with a truncated file.
+void survive_file_size_limit() {
+  std::signal(SIGXFSZ, [](int /*signal*/) {});
+}
 }  // namespace quarkloom

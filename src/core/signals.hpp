@@ -13,4 +13,7 @@ enum class OnStopSignal : unsigned char {
 void handle_stop_signals(OnStopSignal response);
 
 [[nodiscard]] bool stop_was_signalled();
+
+/// From now on a write past `ulimit -f` fails like one to a full disk, where SIGXFSZ would kill.
+void survive_file_size_limit();
 }  // namespace quarkloom

@@ -34,7 +34,7 @@ struct Session {
   }
   Session(Session const&) = delete;
   Session& operator=(Session const&) = delete;
-  ~Session() { Kokkos::finalize(); }
+  ~Session() { finalize_kokkos(); }
 };
 }  // namespace
 
@@ -42,6 +42,11 @@ std::unique_lock<std::mutex> use_kokkos(int gpu) {
   std::unique_lock lock(kokkos_mutex);
   static Session const session(gpu);
   return lock;
+}
+
+void finalize_kokkos() {
+  std::scoped_lock const lock(kokkos_mutex);
+  if (Kokkos::is_initialized()) Kokkos::finalize();
 }
 
 #ifdef KOKKOS_ENABLE_CUDA
