@@ -7,6 +7,8 @@ find_package(Eigen3 REQUIRED NO_MODULE)
 find_package(HDF5 1.10.5 REQUIRED COMPONENTS C)
 find_package(Threads REQUIRED)
 find_package(OpenMP REQUIRED COMPONENTS CXX)
+# The kernels pass 32-bit integers, which a BLAS with 64-bit ones would misread.
+set(BLA_SIZEOF_INTEGER 4)
 find_package(BLAS REQUIRED)
 find_package(LAPACK REQUIRED)
 find_package(Kokkos REQUIRED)
