@@ -13,6 +13,12 @@
 # A time limit that is too short for one time pair would otherwise requeue for ever.
 most_restarts=100
 
+if [[ " $* " == *" --overwrite"[\ =]* ]]; then
+  echo "--overwrite: error: each restart would discard the work of the last" >&2
+  echo "  fix: submit slurm-cpu.sh with it once, and then this script without it" >&2
+  exit 2
+fi
+
 # Load the modules of the build here. Some sites need `export SLURM_MPI_TYPE=pmix`.
 # Ranks end together, so --wait acts only if one is lost. Unlike -K, it keeps their status intact.
 srun --cpus-per-task="${SLURM_CPUS_PER_TASK:-1}" --wait=60 "${QUARKLOOM:-quarkloom}" run "$@"
