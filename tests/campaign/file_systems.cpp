@@ -45,19 +45,21 @@ struct FileSystem : Campaign {
   }
 };
 
-constexpr auto make_sample = "./quarkloom sample s --configs 1 --extent 4 --nt 4 --vectors 3 ";
+constexpr auto make_sample =
+    "./quarkloom sample s --configs 1 --extent 4 --nt 4 --vectors 3 --sources 1";
 
 TEST_F(FileSystem, WithoutLocksEverythingIsReadAndWritten) {
   constexpr int kernels_not_supported = 524;
   for (int const code : {ENOLCK, ENOSYS, EOPNOTSUPP, kernels_not_supported}) {
-    auto const outcome = shell_with(
-        SYS_flock, fail_with(code),
-        std::string("rm -rf out s all.h5; export HDF5_USE_FILE_LOCKING=TRUE; $RUN && $RUN && "
-                    "./quarkloom collect out --output all.h5 && ./quarkloom inspect all.h5 && ") +
-            make_sample);
+    auto const outcome =
+        shell_with(SYS_flock, fail_with(code),
+                   "rm -rf out all.h5; export HDF5_USE_FILE_LOCKING=TRUE; $RUN && $RUN && "
+                   "./quarkloom collect out --output all.h5 && ./quarkloom inspect all.h5");
     EXPECT_EQ(outcome.status, 0) << code << outcome.err;
     expect_complete();
   }
+  // Only for elementals does HDF5 itself write to the disk.
+  EXPECT_EQ(shell_with(SYS_flock, fail_with(ENOLCK), make_sample).status, 0);
 }
 
 // A network file system may report either only when the file is synchronised.
