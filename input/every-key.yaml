@@ -26,6 +26,10 @@ elementals:
 
 vectors: 3                          # optional: keep only the first 3 eigenvectors
 
+# Optional: accept inputs whose zeros look unwritten, or whose files seem not to belong together.
+# The sample needs neither.
+vouch_for: [zeros, conventions]
+
 # Flavor and spin structure, without momentum.
 hadrons:
   kp: meson(sbar, g5, u)

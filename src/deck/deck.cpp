@@ -12,6 +12,7 @@
 #include "deck/includes.hpp"
 #include "deck/input_formats.hpp"
 #include "deck/integers.hpp"
+#include "deck/names.hpp"
 #include "deck/path_pattern.hpp"
 #include "deck/propagators.hpp"
 #include "deck/quarks.hpp"
@@ -35,6 +36,21 @@ void read_time(Entry const& section, Deck& deck, Faults& faults) {
   }
 }
 
+physics::Vouched read_vouched(Entry const& entry, Faults& faults) {
+  physics::Vouched vouched;
+  auto const items = read_list(entry, "[zeros, conventions]", faults);
+  for (auto const& item : items.value_or(std::vector<Entry>{})) {
+    auto const& name = item.value->text;
+    if (name != "zeros" && name != "conventions") {
+      faults.add(item.line, fmt::format("\"vouch_for\" lists {}", describe(*item.value)),
+                 suggest(name, {"zeros", "conventions"}, "list zeros, conventions or both"));
+    } else if (std::exchange(name == "zeros" ? vouched.zeros : vouched.conventions, true)) {
+      report_repeat(item, faults);
+    }
+  }
+  return vouched;
+}
+
 void read_sections(Deck& deck, bool follows_includes, Faults& faults) {
   Source const source(deck.text, faults);
   Entry const root = read_yaml(source, faults);
@@ -46,7 +62,7 @@ void read_sections(Deck& deck, bool follows_includes, Faults& faults) {
   }
   Record const top(root, "the deck",
                    {"configs", "quarks", "elementals", "vectors", "include", "hadrons", "operators",
-                    "correlators", "time", "output"},
+                    "correlators", "time", "output", "vouch_for"},
                    faults);
   if (auto const* configs = top.require("configs", "[100]")) {
     deck.configs = read_integers(*configs, 0, faults);
@@ -71,6 +87,8 @@ void read_sections(Deck& deck, bool follows_includes, Faults& faults) {
       deck.vectors_place = faults.place(vectors->line);
     }
   }
+
+  if (auto const* entry = top.find("vouch_for")) deck.vouched = read_vouched(*entry, faults);
 
   auto const* include = top.find("include");
   if (include != nullptr && follows_includes) read_includes(*include, deck, scope, algebra, faults);

@@ -11,6 +11,7 @@
 #include "physics/boundary.hpp"
 #include "physics/input_layout.hpp"
 #include "physics/operator.hpp"
+#include "physics/vouched.hpp"
 
 namespace quarkloom::deck {
 /// A path that may hold {cfg}. Every `place` in this file reads "deck.yaml:14".
@@ -80,6 +81,7 @@ struct Deck {
   std::optional<PathPattern> baryon_elementals;  // if they are not with the mesons
   std::optional<int> vectors;
   std::string vectors_place;
+  physics::Vouched vouched;
   std::vector<NamedOperator> operators;
   std::vector<Correlator> correlators;
 };

@@ -33,6 +33,18 @@ TEST(Sections, OptionalKeysAreRead) {
   EXPECT_EQ(deck.text, text);
 }
 
+TEST(Sections, ADeckMayVouchForItsInputs) {
+  auto const vouched = [](std::string const& list) {
+    auto const found = parse_sound(edited("output:", "vouch_for: " + list + "\noutput:")).vouched;
+    return std::pair{found.zeros, found.conventions};
+  };
+  EXPECT_EQ(vouched("[zeros]"), std::pair(true, false));
+  EXPECT_EQ(vouched("[conventions]"), std::pair(false, true));
+  EXPECT_EQ(vouched("[conventions, zeros]"), std::pair(true, true));
+  expect_fault(edited("output:", "vouch_for: [zeroes]\noutput:"), 16, "did you mean \"zeros\"");
+  expect_fault(edited("output:", "vouch_for: [zeros, zeros]\noutput:"), 16, "repeated");
+}
+
 TEST(Sections, AMisspeltKeyIsReportedOnceWithTheRightSpelling) {
   for (std::string const key :
        {"configs", "quarks", "flavors", "perambulators", "elementals", "hadrons", "operators",
