@@ -31,7 +31,7 @@ std::vector<fs::path> input_paths(Needs const& needs) {
   bool const has_fields = needs.elementals_layout.format == physics::InputFormat::hadrons;
   bool main_file = !needs.baryons_path;
   bool baryon_file = false;
-  for (auto const& [elemental, place] : needs.elementals) {
+  for (auto const& [elemental, place, vouched] : needs.elementals) {
     if (elemental.rank == 3) {
       baryon_file = true;
     } else if (has_fields) {

@@ -17,6 +17,8 @@
 #include "physics/boundary.hpp"
 #include "physics/input_layout.hpp"
 #include "physics/operator.hpp"
+#include "physics/used_spins.hpp"
+#include "physics/vouched.hpp"
 
 namespace quarkloom::io {
 using physics::Boundary;
@@ -35,11 +37,14 @@ struct QuarkNeeds {
   std::string place;
   physics::InputLayout layout;
   std::optional<NumberedPath> per_source;  // then `path` is the file of the first source time
+  physics::UsedSpins used_spins;
+  physics::Vouched vouched;
 };
 
 struct ElementalNeeds {
   physics::Elemental elemental;
   std::string place;  // of the first operator that uses it
+  physics::Vouched vouched;
 };
 
 struct Needs {
@@ -94,7 +99,7 @@ class Inputs {
   [[nodiscard]] Geometry const& geometry() const;
 
   /// Reads tau(t0, t0) of each g5-hermitian quark at these of the sources. Throws InputError if one
-  /// fails.
+  /// fails. The first call also compares the files with each other; see io/conventions.hpp.
   void check_hermiticity(std::vector<int> const& sources) const;
 
   /// Of the values that the needs name; see io/fingerprint.hpp. By index, for quarks with lines.
