@@ -1,5 +1,6 @@
 #include "driver/needs.hpp"
 
+#include "driver/used_spins.hpp"
 #include "io/input_paths.hpp"
 
 namespace quarkloom::driver {
@@ -30,7 +31,9 @@ io::Needs needs_of(Study const& study, int config) {
          .g5_hermitian = quark.g5_hermitian,
          .place = quark.perambulators.place,
          .layout = quark.layout,
-         .per_source = files});
+         .per_source = files,
+         .used_spins = used_spins(expansion, static_cast<int>(needs.quarks.size())),
+         .vouched = deck.vouched});
   }
   for (std::size_t input = 0; input < expansion.sources.size(); ++input) {
     auto const* line = std::get_if<wick::LineSource>(&expansion.sources[input]);
@@ -39,7 +42,7 @@ io::Needs needs_of(Study const& study, int config) {
     }
   }
   for (std::size_t k = 0; k < study.elementals().size(); ++k) {
-    needs.elementals.push_back({study.elementals()[k], study.elemental_places()[k]});
+    needs.elementals.push_back({study.elementals()[k], study.elemental_places()[k], deck.vouched});
   }
   return needs;
 }

@@ -19,8 +19,12 @@ std::size_t volume(std::span<std::size_t const> shape) {
   return std::accumulate(shape.begin(), shape.end(), std::size_t{1}, std::multiplies{});
 }
 
-ComplexArray::ComplexArray(std::string place, std::vector<std::size_t> shape, bool single_precision)
-    : place_(std::move(place)), shape_(std::move(shape)), single_precision_(single_precision) {}
+ComplexArray::ComplexArray(std::string place, std::vector<std::size_t> shape, bool single_precision,
+                           Fill fill)
+    : place_(std::move(place)),
+      shape_(std::move(shape)),
+      single_precision_(single_precision),
+      fill_(fill) {}
 
 void ComplexArray::require_shape(bool fits, std::string const& wanted) const {
   auto const sensible = [](std::size_t n) { return n > 0 && n <= largest_extent; };

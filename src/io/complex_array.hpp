@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "core/complex.hpp"
+#include "io/gaps.hpp"
 
 namespace quarkloom::io {
 /// The number of values in an array of this shape.
@@ -23,6 +24,7 @@ class ComplexArray {
   [[nodiscard]] std::string const& place() const { return place_; }
   [[nodiscard]] std::vector<std::size_t> const& shape() const { return shape_; }
   [[nodiscard]] bool single_precision() const { return single_precision_; }
+  [[nodiscard]] Fill fill() const { return fill_; }
   [[nodiscard]] std::size_t value_bytes() const {
     return sizeof(Complex) / (single_precision_ ? 2 : 1);
   }
@@ -47,7 +49,8 @@ class ComplexArray {
   void widen(std::span<Complex> values) const;
 
  protected:
-  ComplexArray(std::string place, std::vector<std::size_t> shape, bool single_precision);
+  ComplexArray(std::string place, std::vector<std::size_t> shape, bool single_precision,
+               Fill fill = {});
   ComplexArray(ComplexArray&&) = default;
   ComplexArray& operator=(ComplexArray&&) = default;
 
@@ -55,5 +58,6 @@ class ComplexArray {
   std::string place_;
   std::vector<std::size_t> shape_;
   bool single_precision_;
+  Fill fill_;
 };
 }  // namespace quarkloom::io

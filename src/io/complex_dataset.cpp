@@ -10,6 +10,7 @@
 
 #include "io/hdf5_metadata.hpp"
 #include "io/hdf5_storage.hpp"
+#include "io/precision.hpp"
 #include "io/text.hpp"
 
 namespace quarkloom::io {
@@ -35,8 +36,10 @@ ComplexDataset ComplexDataset::open(Handle const& file, std::filesystem::path co
 }
 
 ComplexDataset::ComplexDataset(Handle dataset, Handle memory_type, std::string place)
-    : ComplexArray(std::move(place), hdf5::shape_of(dataset),
-                   H5Tget_size(memory_type.id()) < sizeof(Complex)),
+    : ComplexArray(
+          std::move(place), hdf5::shape_of(dataset),
+          H5Tget_size(memory_type.id()) < sizeof(Complex),
+          declared_fill(dataset, memory_type, H5Tget_size(memory_type.id()) < sizeof(Complex))),
       dataset_(std::move(dataset)),
       memory_type_(std::move(memory_type)) {}
 
@@ -86,6 +89,18 @@ std::vector<Complex> ComplexDataset::read_all() const {
   });
   widen(values);
   return values;
+}
+
+Fill declared_fill(Handle const& dataset, Handle const& memory_type, bool single_precision) {
+  Handle const creation(H5Dget_create_plist(dataset.id()));
+  H5D_fill_value_t status{};
+  check(H5Pfill_value_defined(creation.id(), &status));
+  if (status != H5D_FILL_VALUE_USER_DEFINED) return {};
+  // A propagator's type is an array of numbers.
+  std::vector<Complex> values(1 + H5Tget_size(memory_type.id()) / sizeof(Complex));
+  check(H5Pget_fill_value(creation.id(), memory_type.id(), values.data()));
+  if (single_precision) widen_in_place(std::span(values).first(1));
+  return values.front() == 0.0 ? Fill{} : values.front();
 }
 
 void write_complex(Handle const& file, std::string const& name, std::span<Complex const> values,

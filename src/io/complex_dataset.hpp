@@ -42,6 +42,10 @@ class ComplexDataset : public ComplexArray {
   hdf5::Handle dataset_, memory_type_;
 };
 
+/// Of a dataset whose values are read as `memory_type`. Throws hdf5::Error.
+[[nodiscard]] Fill declared_fill(hdf5::Handle const& dataset, hdf5::Handle const& memory_type,
+                                 bool single_precision);
+
 /// Writes doubles named r and i, and labels the axes. Throws std::invalid_argument if the number
 /// of values does not fit the shape.
 void write_complex(hdf5::Handle const& file, std::string const& name,

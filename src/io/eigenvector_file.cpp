@@ -59,10 +59,12 @@ EigenvectorFile open_ours(fs::path const& path) {
                              "these time slices were never written: " + list_integers(unwritten),
                              unfinished_remedy});
   }
-  return {shape, dataset->place(), [dataset](int time, std::span<Complex> slice) {
+  return {shape, dataset->place(),
+          [dataset](int time, std::span<Complex> slice) {
             dataset->read_raw(time, std::span(dataset->shape()).subspan(1), slice);
             dataset->widen(slice);
-          }};
+          },
+          dataset->fill()};
 }
 
 EigenvectorFile open_easydistillation(fs::path const& path) {
@@ -71,6 +73,25 @@ EigenvectorFile open_easydistillation(fs::path const& path) {
           [file](int time, std::span<Complex> slice) { file->read(time * slice.size(), slice); }};
 }
 }  // namespace
+
+void EigenvectorFile::check_written(int time, std::span<Complex const> slice,
+                                    std::size_t vectors) const {
+  for (std::size_t k = 0; k < vectors; ++k) {
+    auto const vector = slice.subspan(k * shape.vector_size(), shape.vector_size());
+    if (!may_have_gap(vector, fill)) continue;
+    // Plane waves have many zeros, and repeat their values.
+    std::size_t const zeros = count_zeros(vector);
+    bool const has_fill = fill && *fill != 1.0 && std::ranges::count(vector, *fill) > 0;
+    if (!has_fill && (zeros == 0 || zeros > vector.size() / 100 || !Census(vector).is_generic))
+      continue;
+    throw InputError(
+        Problem{place,
+                fmt::format("vector {} of time slice {} {}, as if written only in part", k, time,
+                            has_fill ? "holds " + describe_fill(*fill)
+                                     : fmt::format("has zeros, {} in all", zeros)),
+                unfinished_remedy});
+  }
+}
 
 EigenvectorFile open_eigenvectors(fs::path const& path, EigenvectorFormat format) {
   return format == EigenvectorFormat::quarkloom ? open_ours(path) : open_easydistillation(path);

@@ -104,13 +104,14 @@ void ElementalFile::open_needed(std::map<int, ElementalNeeds> const& needs, int 
   for (auto const& need : needs) {
     auto const& elemental = need.second.elemental;
     faults.collect([&] {
-      Entry entry{open_dataset(elemental), elemental.name == physics::local_elemental};
+      Entry entry{open_dataset(elemental), {elemental}, need.second.vouched.zeros};
       if (!entry.dataset) {
         missing.push_back(need.second);
         return;
       }
+      entry.kind.fill = entry.dataset->fill();
       auto const opposite = index_of.find({2, elemental.name, reversed(elemental.momentum)});
-      if (entry.local && elemental.rank == 2 && opposite != index_of.end()) {
+      if (entry.is_local() && elemental.rank == 2 && opposite != index_of.end()) {
         entry.opposite = opposite->second;
       }
       check_slices(*entries_.emplace(need.first, std::move(entry)).first->second.dataset, nt,
@@ -128,7 +129,7 @@ void ElementalFile::report_missing(std::vector<ElementalNeeds> const& missing,
     std::vector<physics::Momentum> momenta;
   };
   std::map<std::pair<int, std::string>, Family> families;
-  for (auto const& [elemental, place] : missing) {
+  for (auto const& [elemental, place, vouched] : missing) {
     families.try_emplace({elemental.rank, elemental.name}, Family{place, {}})
         .first->second.momenta.push_back(elemental.momentum);
   }
@@ -170,6 +171,10 @@ std::map<int, ComplexArray const*> ElementalFile::opened() const {
   return datasets;
 }
 
+void ElementalFile::expect_gauge_field() {
+  for (auto& [index, entry] : entries_) entry.kind.on_gauge_field = true;
+}
+
 std::size_t ElementalFile::Entry::slice_size(std::size_t vectors) const {
   return vectors * vectors * (dataset->shape().size() == 4 ? vectors : 1);
 }
@@ -178,31 +183,23 @@ void ElementalFile::Entry::read(int time, std::size_t vectors, std::span<Complex
   std::array const cube{vectors, vectors, vectors};
   auto const extents = std::span(cube).first(dataset->shape().size() - 1);
   dataset->read_raw(time, extents, slice);
-
-  // Unwritten parts of a contiguous dataset read as zeros. An elemental may vanish, but then it
-  // does so at all times.
-  auto const raw =
-      std::as_bytes(slice).first(slice.size_bytes() / (dataset->single_precision() ? 2 : 1));
-  if (vanishes || std::ranges::any_of(raw, [](std::byte b) { return b != std::byte{0}; })) return;
-  std::vector<Complex> other(slice.size());
-  for (int t = 0; std::cmp_less(t, dataset->shape()[0]); ++t) {
-    dataset->read_raw(t, extents, other);
-    dataset->widen(other);
-    if (squared_norm(other) > single_noise * single_noise * static_cast<double>(other.size())) {
-      throw InputError(Problem{
-          dataset->place(),
-          fmt::format("time slice {} is all zeros, as if it was never written, but slice {} is not",
-                      time, t),
-          unfinished_remedy});
-    }
-  }
-  vanishes = true;
+  if (!zeros_are_meant) blank_rows.check(*dataset, time, extents, slice);
 }
 
-double ElementalFile::Entry::widen_and_measure(int time, std::span<Complex> slice) const {
+double ElementalFile::Entry::widen_and_measure(int time, std::size_t vectors,
+                                               std::span<Complex> slice) const {
   dataset->widen(slice);
   double const norm = squared_norm(slice);
   if (!std::isfinite(norm)) throw InputError(not_finite(dataset->place(), "time slice", time));
+  if (zeros_are_meant) return norm;
+  if (char const* reason = forbidden_vanishing(slice, vectors, kind)) {
+    throw InputError(Problem{
+        dataset->place(),
+        fmt::format("time slice {} vanishes, as if it was never written, but {}", time, reason),
+        gap_remedy()});
+  }
+  if (auto const gap = find_elemental_gap(slice, vectors, kind); !gap.empty())
+    throw InputError(partly_written(dataset->place(), fmt::format("time slice {}", time), gap));
   return norm;
 }
 
@@ -229,10 +226,10 @@ void ElementalFile::convert(ElementalRequest const& request, std::size_t vectors
                             std::span<Complex> staging, Complex* block) const {
   auto const& entry = entries_.at(request.elemental);
   auto const slice = staging.first(entry.slice_size(vectors));
-  Departure departure{entry.widen_and_measure(request.time, slice), 0, slice.size(),
+  Departure departure{entry.widen_and_measure(request.time, vectors, slice), 0, slice.size(),
                       entry.dataset->single_precision()};
 
-  if (entry.local && entry.dataset->shape().size() == 4) {
+  if (entry.is_local() && entry.dataset->shape().size() == 4) {
     departure.miss = antisymmetrise(slice.data(), slice.data(), vectors);
     if (!departure.acceptable()) {
       throw InputError(asymmetric(entry.dataset->place(), request.time, "total antisymmetry",
@@ -242,7 +239,8 @@ void ElementalFile::convert(ElementalRequest const& request, std::size_t vectors
     auto const mirror = staging.last(slice.size());
     if (auto const* other = partner(request.elemental)) {
       // The verdict must be the same from either side.
-      departure.norm = std::max(departure.norm, other->widen_and_measure(request.time, mirror));
+      departure.norm =
+          std::max(departure.norm, other->widen_and_measure(request.time, vectors, mirror));
       departure.single_precision |= other->dataset->single_precision();
     }
     departure.miss = average_with_adjoint(slice.data(), mirror.data(), vectors);

@@ -8,6 +8,8 @@
 #include <string>
 #include <vector>
 
+#include "io/blank_rows.hpp"
+#include "io/elemental_gaps.hpp"
 #include "io/inputs.hpp"
 #include "io/stores.hpp"
 
@@ -35,6 +37,9 @@ class ElementalFile {
 
   [[nodiscard]] std::map<int, ComplexArray const*> opened() const;
 
+  /// From now on, no elemental may vanish as some do in the free field.
+  void expect_gauge_field();
+
   /// As the members of Inputs. `staging` holds exactly staging_size() values.
   [[nodiscard]] std::size_t staging_size(int elemental, std::size_t vectors) const;
   void read(ElementalRequest const& request, std::size_t vectors, std::span<Complex> staging) const;
@@ -44,13 +49,16 @@ class ElementalFile {
  private:
   struct Entry {
     std::unique_ptr<ComplexArray> dataset;
-    bool local = false;
-    std::optional<int> opposite;    // of a local meson, the index of -p if that is needed too
-    mutable bool vanishes = false;  // at all times; only read() touches this
+    ElementalKind kind;
+    bool zeros_are_meant = false;
+    std::optional<int> opposite;  // of a local meson, the index of -p if that is needed too
+    mutable BlankRows blank_rows{"time slice"};  // only read() touches this
 
+    [[nodiscard]] bool is_local() const { return kind.elemental.name == physics::local_elemental; }
     [[nodiscard]] std::size_t slice_size(std::size_t vectors) const;
     void read(int time, std::size_t vectors, std::span<Complex> slice) const;
-    [[nodiscard]] double widen_and_measure(int time, std::span<Complex> slice) const;
+    [[nodiscard]] double widen_and_measure(int time, std::size_t vectors,
+                                           std::span<Complex> slice) const;
   };
 
   /// The elemental of a request's -p if that is another dataset, and otherwise null.

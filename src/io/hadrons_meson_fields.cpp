@@ -50,8 +50,8 @@ ComplexDataset open_block(hdf5::Handle const& file, fs::path const& path, int t,
 class Slices : public ComplexArray {
  public:
   Slices(hdf5::Handle file, fs::path path, std::size_t nt, std::size_t vectors,
-         bool single_precision)
-      : ComplexArray(path.string(), {nt, vectors, vectors}, single_precision),
+         ComplexDataset const& first)
+      : ComplexArray(path.string(), {nt, vectors, vectors}, first.single_precision(), first.fill()),
         file_(std::move(file)),
         path_(std::move(path)) {}
 
@@ -231,9 +231,9 @@ MesonField open_meson_field(fs::path const& path, std::string const& origin) {
   int first = 0;
   while (first < nt && !has_block(file, path, first)) ++first;
   if (first == nt) refuse(place_in(path, meson_field_group), "there is no block <t>/<t>-<t>");
-  bool const single_precision = open_block(file, path, first, vectors).single_precision();
+  auto const block = open_block(file, path, first, vectors);
   MesonField field{metadata.text("Operator"), read_momentum(metadata), nullptr};
-  field.slices = std::make_unique<Slices>(std::move(file), path, nt, vectors, single_precision);
+  field.slices = std::make_unique<Slices>(std::move(file), path, nt, vectors, block);
   return field;
 }
 

@@ -39,7 +39,7 @@ class Rows : public ComplexArray {
   Rows(ComplexDataset dataset, fs::path const& path, int source_time)
       : ComplexArray(dataset.place(),
                      {dataset.shape()[0], spins, spins, dataset.shape()[1], dataset.shape()[1]},
-                     dataset.single_precision()),
+                     dataset.single_precision(), dataset.fill()),
         dataset_(std::move(dataset)),
         chunk_(SingleChunk::find(dataset_, path)),
         source_time_(source_time) {}

@@ -58,7 +58,8 @@ PerambulatorFile::PerambulatorFile(QuarkNeeds quark)
     : quark_(std::move(quark)),
       store_(open_perambulators(quark_)),
       found_(store_->describe()),
-      rotation_(found_.basis) {}
+      rotation_(found_.basis),
+      gaps_(found_.basis, quark_.used_spins, "vector") {}
 
 ComplexArray const& PerambulatorFile::open_source(int t0) {
   auto dataset = store_->open(t0);
@@ -118,8 +119,11 @@ void PerambulatorFile::report_missing(std::vector<int> const& missing, Times con
 
 void PerambulatorFile::read(LineRequest const& line, std::size_t vectors,
                             std::span<Complex> staging) const {
-  opened_.at(line.from)->read_raw(wrap(line.to - line.from, nt()),
-                                  std::array{spins, spins, vectors, vectors}, staging);
+  auto const& dataset = *opened_.at(line.from);
+  int const row = wrap(line.to - line.from, nt());
+  std::array const extents{spins, spins, vectors, vectors};
+  dataset.read_raw(row, extents, staging);
+  if (!quark_.vouched.zeros) blank_rows_.check(dataset, row, extents, staging);
 }
 
 void PerambulatorFile::convert(LineRequest const& line, std::size_t vectors,
@@ -131,6 +135,10 @@ void PerambulatorFile::convert(LineRequest const& line, std::size_t vectors,
     throw InputError(Problem{dataset.place(),
                              fmt::format("row {} is all zeros, as if it was never written", row),
                              unfinished_remedy});
+  }
+  if (!quark_.vouched.zeros) {
+    if (auto const gap = gaps_.find(staging, vectors, dataset.fill()); !gap.empty())
+      throw InputError(partly_written(dataset.place(), fmt::format("row {}", row), gap));
   }
   bool const hermitian = quark_.g5_hermitian && row == 0;
   double const norm =

@@ -7,7 +7,9 @@
 #include <string>
 #include <vector>
 
+#include "io/blank_rows.hpp"
 #include "io/inputs.hpp"
+#include "io/line_gaps.hpp"
 #include "io/spin_rotation.hpp"
 #include "io/stores.hpp"
 #include "io/times.hpp"
@@ -50,6 +52,8 @@ class PerambulatorFile {
   std::unique_ptr<PerambulatorStore> store_;
   PerambulatorStore::Description found_;
   SpinRotation rotation_;
+  LineGaps gaps_;
+  mutable BlankRows blank_rows_{"row"};  // only read() touches this
   std::map<int, std::unique_ptr<ComplexArray>> opened_;
 };
 }  // namespace quarkloom::io

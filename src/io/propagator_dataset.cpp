@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <optional>
 
+#include "io/complex_dataset.hpp"
 #include "io/hdf5_metadata.hpp"
 #include "io/hdf5_storage.hpp"
 #include "io/text.hpp"
@@ -110,6 +111,7 @@ PropagatorDataset::PropagatorDataset(Handle dataset, Handle memory_type, std::st
   std::size_t site_bytes = H5Tget_size(memory_type_.id());
   for (std::size_t axis = 4; axis < shape_.size(); ++axis) site_bytes *= shape_[axis];
   single_precision_ = site_bytes < site_numbers * sizeof(Complex);
+  fill_ = declared_fill(dataset_, memory_type_, single_precision_);
   for (std::size_t axis = 0; axis < 4; ++axis) {
     if (shape_[axis] == 0 || shape_[axis] > largest_extent) {
       throw InputError(Problem{place_, "the shape is " + describe_shape(shape_),

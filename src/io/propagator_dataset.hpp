@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "io/chroma_record.hpp"
+#include "io/gaps.hpp"
 #include "io/hdf5.hpp"
 
 namespace quarkloom::io {
@@ -25,6 +26,7 @@ class PropagatorDataset {
   [[nodiscard]] std::string const& place() const { return place_; }
   [[nodiscard]] std::array<int, 4> const& extents() const { return extents_; }  // x, y, z, t
   [[nodiscard]] bool single_precision() const { return single_precision_; }
+  [[nodiscard]] Fill fill() const { return fill_; }
   [[nodiscard]] ChromaRecord record() const;
   [[nodiscard]] std::vector<int> unwritten(std::vector<int> const& times) const;
 
@@ -40,6 +42,7 @@ class PropagatorDataset {
   std::vector<std::size_t> shape_;
   std::array<int, 4> extents_{};
   bool single_precision_ = false;
+  Fill fill_;
 };
 
 /// What `inspect` says of a file's propagators, a line each.

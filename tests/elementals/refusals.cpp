@@ -56,6 +56,15 @@ TEST_F(Refusals, BadValuesLeaveAnEarlierOutputAlone) {
   EXPECT_EQ(support::read_text(options.output), "earlier");
 }
 
+TEST_F(Refusals, AGapTooSmallToShowInTheNorm) {
+  auto const last_vector = std::span(data.values).last(data.shape.vector_size());
+  last_vector.back() = 0;
+  store();
+  EXPECT_THAT(refusal(), HasSubstr("vector 5 of time slice 4 has zeros, 1 in all"));
+  options.vectors = 5;
+  EXPECT_EQ(refusal(), "");
+}
+
 TEST_F(Refusals, NumPyWithoutItsFormatOrWithTheVectorsFirst) {
   std::size_t const size = data.shape.vector_size();
   std::vector<Complex> swapped;

@@ -99,12 +99,12 @@ TEST_F(Elementals, RoundingNoiseNeedsNoSymmetryButSmallDataDo) {
     Values noise(nt * n * n * n);
     add_noise(noise, size);
     Editor(phi).store("/baryon/local/p_0_0_0", noise, {nt, n, n, n}, {.part = part});
-    Editor(phi).store("/meson/local/p_0_0_0", noise, {nt, n, n}, {.part = part});
+    Editor(phi).store("/meson/local/p_0_0_1", noise, {nt, n, n}, {.part = part});
+    Editor(phi).store("/meson/local/p_0_0_-1", noise, {nt, n, n}, {.part = part});
     return std::array{refusal([&] { return fetch_elemental(baryon, 0); }),
-                      refusal([&] { return fetch_elemental(at_rest, 0); })};
+                      refusal([&] { return fetch_elemental(moving, 0); })};
   };
   using testing::Each;
-  EXPECT_THAT(verdicts(0, H5T_NATIVE_DOUBLE), Each(""));
   EXPECT_THAT(verdicts(1e-15, H5T_NATIVE_DOUBLE), Each(""));
   EXPECT_THAT(verdicts(1e-12, H5T_NATIVE_DOUBLE), Each(testing::HasSubstr("misses")));
   EXPECT_THAT(verdicts(3e-8, H5T_NATIVE_FLOAT), Each(""));

@@ -97,6 +97,8 @@ void Editor::store(std::string const& name, Values const& values,
     check(H5Pset_fletcher32(creation.id()));
   }
   Handle const type = hdf5::make_complex_type(storage.part, storage.real, storage.imaginary);
+  Handle const given = hdf5::make_complex_type(H5T_NATIVE_DOUBLE, storage.real, storage.imaginary);
+  if (storage.fill) check(H5Pset_fill_value(creation.id(), given.id(), &*storage.fill));
   Handle const space = hdf5::make_space(shape);
   Handle const dataset(H5Dcreate2(file_.id(), name.c_str(), type.id(), space.id(), H5P_DEFAULT,
                                   creation.id(), H5P_DEFAULT));
@@ -106,7 +108,6 @@ void Editor::store(std::string const& name, Values const& values,
   std::vector<hsize_t> const start(shape.size());
   check(H5Sselect_hyperslab(space.id(), H5S_SELECT_SET, start.data(), nullptr, count.data(),
                             nullptr));
-  Handle const given = hdf5::make_complex_type(H5T_NATIVE_DOUBLE, storage.real, storage.imaginary);
   check(H5Dwrite(dataset.id(), given.id(), space.id(), space.id(), H5P_DEFAULT, values.data()));
 }
 

@@ -47,6 +47,7 @@ struct Storage {
   char const* imaginary = "i";
   std::vector<hsize_t> chunk;  // contiguous if empty, and otherwise compressed too
   std::optional<hsize_t> rows_written;
+  std::optional<Complex> fill;
 };
 
 /// Opens a file for changes.

@@ -137,6 +137,41 @@ TEST_F(PointFaults, BadValues) {
   expect_refusal("time slice 1 is all zeros");
 }
 
+TEST_F(PointFaults, SitesThatWereWrittenInPart) {
+  Values const whole = data.strange[1];
+  for (bool const single : {false, true}) {
+    data.single_precision = single;
+    auto const with_blanks = [&](auto const& is_blank, Complex value, std::string const& words) {
+      for (std::size_t k = 0; k < whole.size(); ++k)
+        data.strange[1][k] = is_blank(k) ? value : whole[k];
+      expect_refusal(words);
+    };
+    with_blanks([&](auto k) { return k + 2 >= whole.size(); }, 0,
+                "(1, 2, 1) of time slice 1 has zeros");
+    with_blanks([](auto k) { return k / 9 % 4 == 3; }, 0, "source spin 3, which the deck uses");
+    with_blanks([](auto k) { return k / 9 % 4 == 3 && k % 3 == 2; }, 0,
+                "source spin 3 and colour 2");
+    with_blanks([](auto k) { return k > 500; }, -999, "the fill value (-999, 0)");
+    with_blanks([](auto) { return true; }, 1, "the fill value (1, 0)");
+  }
+  deck += "vouch_for: [zeros]\n";
+  EXPECT_NO_THROW((void)PointProject(deck, data).run());
+}
+
+TEST_F(PointFaults, SpinsThatTheDeckDoesNotUseMayBeZero) {
+  deck = replaced(point_deck({"left(0,1,0)"}),
+                  "hadrons:", "hadrons:\n  left: meson(dbar, g4 * (1 + g5), u)");
+  auto const chiral = PointProject(deck, data).run().correlators;
+  for (auto& slice : data.light) {
+    for (std::size_t k = 0; k < slice.size(); ++k) {
+      if (k / 36 % 4 / 2 == k / 9 % 4 / 2) slice[k] = 0;
+    }
+  }
+  EXPECT_LT(relative_error(PointProject(deck, data).run().correlators, chiral), rounding);
+  deck = replaced(deck, "g4 * (1 + g5)", "g5");
+  expect_refusal("which the deck uses");
+}
+
 TEST_F(PointFaults, TooManyPropagators) {
   EXPECT_THROW(point::SiteProgramBuilder(kernels::most_site_quarks + 1), wick::LimitError);
 }
