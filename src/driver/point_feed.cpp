@@ -7,6 +7,7 @@
 #include <optional>
 
 #include "driver/identity.hpp"
+#include "driver/used_spins.hpp"
 #include "io/propagators.hpp"
 
 namespace quarkloom::driver {
@@ -21,7 +22,8 @@ std::vector<io::PropagatorNeeds> propagator_needs(Study const& study, int config
   std::vector<io::PropagatorNeeds> needs;
   for (int const quark : quarks_to_open(study)) {
     auto const& [file, dataset, source, boundary] = study.deck().quarks[quark].propagator;
-    needs.push_back({file.at(config), dataset.at(config).string(), source, boundary, file.place});
+    needs.push_back({file.at(config), dataset.at(config).string(), source, boundary, file.place,
+                     used_spins(study.expansion(), quark), study.deck().vouched});
   }
   return needs;
 }

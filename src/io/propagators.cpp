@@ -3,22 +3,19 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <cmath>
 #include <span>
 
 #include "core/digest.hpp"
 #include "io/faults.hpp"
 #include "io/layout.hpp"
 #include "io/propagator_dataset.hpp"
+#include "io/propagator_gaps.hpp"
 #include "io/text.hpp"
 #include "io/times.hpp"
 
 namespace quarkloom::io {
 namespace {
 constexpr int colours = 3;
-
-// A site this far below its time slice's largest adds nothing to a correlator.
-constexpr double faded = 1e-6;
 
 std::string describe(std::array<int, 4> const& list) {
   return fmt::format("[{}]", fmt::join(list, ", "));
@@ -112,6 +109,7 @@ void Propagators::add(PropagatorNeeds const& quark) {
     problems.throw_if_any();
   }
   datasets_.push_back(std::move(dataset));
+  gaps_.emplace_back(quark.used_spins, quark.vouched);
 }
 
 std::array<int, 3> Propagators::box() const {
@@ -142,43 +140,10 @@ std::string Propagators::fingerprint(int quark) const {
 bool Propagators::read(int quark, int time, int first_plane, int planes, std::byte* to) const {
   std::size_t const bytes =
       datasets_[quark].read(time, {0, 0, first_plane}, {box()[0], box()[1], planes}, to);
-  std::size_t const site_bytes = bytes / box()[0] / box()[1] / planes;
-  for (std::byte const* site = to; site != to + bytes; site += site_bytes) {
-    if (std::all_of(site, site + site_bytes, [](std::byte each) { return each == std::byte{0}; }))
-      return false;
-  }
-  return true;
+  return gaps_[quark].looks_whole(datasets_[quark], {to, bytes});
 }
 
 void Propagators::check_slice(int quark, int time) const {
-  auto const& place = datasets_[quark].place();
-  auto const [lx, ly, lz] = box();
-  std::vector<double> sizes(std::size_t{1} * lx * ly * lz);
-  for (int row = 0; row < ly * lz; ++row) {
-    auto const values = line(quark, time, row % ly, row / ly);
-    for (std::size_t k = 0; k < values.size(); ++k) {
-      sizes[std::size_t{1} * row * lx + k / site_numbers] +=
-          std::abs(values[k].real()) + std::abs(values[k].imag());
-    }
-  }
-  if (!std::ranges::all_of(sizes, [](double size) { return std::isfinite(size); })) {
-    throw InputError(not_finite(place, "time slice", time));
-  }
-  double const largest = std::ranges::max(sizes);
-  if (largest == 0) {
-    throw InputError(Problem{place,
-                             fmt::format("time slice {} is all zeros, as if never written", time),
-                             std::string(unfinished_remedy) +
-                                 "; if the solution ends before it, leave that separation out"});
-  }
-  for (std::size_t site = 0; site + 1 < sizes.size(); ++site) {
-    auto const [low, high] = std::minmax(sizes[site], sizes[site + 1]);
-    if (low > 0 || high <= faded * largest) continue;
-    throw InputError(
-        Problem{place,
-                fmt::format("time slice {} drops to zero at z = {}, as if written only in part",
-                            time, (site + (sizes[site] > 0 ? 1 : 0)) / lx / ly),
-                unfinished_remedy});
-  }
+  gaps_[quark].check_slice(datasets_[quark], time);
 }
 }  // namespace quarkloom::io

@@ -12,6 +12,7 @@
 
 namespace quarkloom::io {
 class PropagatorDataset;
+class PropagatorGaps;
 
 /// What is left out comes from the file.
 struct PropagatorNeeds {
@@ -20,6 +21,8 @@ struct PropagatorNeeds {
   std::optional<std::array<int, 4>> source;  // x, y, z, t
   std::optional<Boundary> boundary;
   std::string place;
+  physics::UsedSpins used_spins;
+  physics::Vouched vouched;
 };
 
 class Propagators {
@@ -41,8 +44,8 @@ class Propagators {
   /// Of a line of sites in every time slice.
   [[nodiscard]] std::string fingerprint(int quark) const;
 
-  /// Stores planes of constant z in the file's precision, and returns whether every site has a
-  /// value that is not zero.
+  /// Stores planes of constant z in the file's precision, and returns whether they look whole.
+  /// If not, check_slice() decides.
   /// Any thread may call this, but only one at a time. Throws InputError.
   bool read(int quark, int time, int first_plane, int planes, std::byte* to) const;
 
@@ -55,6 +58,7 @@ class Propagators {
   [[nodiscard]] std::vector<Complex> line(int quark, int time, int y, int z) const;
 
   std::vector<PropagatorDataset> datasets_;
+  std::vector<PropagatorGaps> gaps_;
   Geometry geometry_;
   std::array<int, 4> source_{};
 };
