@@ -108,6 +108,7 @@ void ElementalSlices::write_baryons(int time, io::FileWriter const& output,
 std::string ElementalSlices::compute(int time, io::FileWriter const& output,
                                      std::span<std::size_t const> offsets) {
   task_.input.read(time, slice_);
+  task_.input.check_written(time, slice_, task_.vectors);
   kernel_.load(slice_);
   kernel_.mesons(task_.mesons, mesons_);
   check_vectors(time);
