@@ -8,6 +8,7 @@
 #include <stdexcept>
 #include <utility>
 
+#include "io/conventions.hpp"
 #include "io/elemental_file.hpp"
 #include "io/faults.hpp"
 #include "io/fingerprint.hpp"
@@ -24,6 +25,7 @@ struct Inputs::State {
   std::map<int, PerambulatorFile> quarks;    // by index into the needs; only those that opened
   std::map<bool, ElementalFile> elementals;  // by whether it is the file of baryons alone
   Times times;
+  bool compared = false;
 
   void open_quarks(Problems& problems);
   void open_elementals(bool baryons, Problems& problems);
@@ -186,6 +188,9 @@ void Inputs::check_hermiticity(std::vector<int> const& sources) const {
     });
   }
   problems.throw_if_any();
+  if (state_->compared) return;
+  compare_files(state_->geometry, state_->quarks, state_->elementals);
+  state_->compared = true;
 }
 
 std::map<int, std::string> Inputs::fingerprints_of_quarks() const {
