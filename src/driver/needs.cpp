@@ -40,6 +40,8 @@ io::Needs needs_of(Study const& study, int config) {
     needs.quarks.push_back(
         quark_needs(deck.quarks[k], config, needs.sources.empty() ? 0 : needs.sources.front()));
     needs.quarks.back().flavors = study.flavors_of(k);
+    needs.quarks.back().used_spins = study.used_spins(k);
+    needs.quarks.back().vouched = deck.vouched;
   }
   for (std::size_t input = 0; input < expansion.sources.size(); ++input) {
     auto const* line = std::get_if<wick::LineSource>(&expansion.sources[input]);
@@ -48,7 +50,7 @@ io::Needs needs_of(Study const& study, int config) {
     }
   }
   for (std::size_t k = 0; k < study.elementals().size(); ++k) {
-    needs.elementals.push_back({study.elementals()[k], study.elemental_places()[k]});
+    needs.elementals.push_back({study.elementals()[k], study.elemental_places()[k], deck.vouched});
   }
   return needs;
 }

@@ -21,8 +21,11 @@ std::vector<int> quarks_to_open(Study const& study) {
 
 std::vector<io::PropagatorNeeds> propagator_needs(Study const& study, int config) {
   std::vector<io::PropagatorNeeds> needs;
-  for (int const quark : quarks_to_open(study))
-    needs.push_back(driver::propagator_needs(study.deck().quarks[quark], config));
+  for (int const quark : quarks_to_open(study)) {
+    auto& own = needs.emplace_back(driver::propagator_needs(study.deck().quarks[quark], config));
+    own.used_spins = study.used_spins(quark);
+    own.vouched = study.deck().vouched;
+  }
   return needs;
 }
 

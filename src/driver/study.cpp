@@ -6,6 +6,7 @@
 #include "driver/feed.hpp"
 #include "driver/needs.hpp"
 #include "driver/point_rules.hpp"
+#include "driver/used_spins.hpp"
 #include "io/target.hpp"
 
 namespace quarkloom::driver {
@@ -51,6 +52,9 @@ Study::Study(fs::path const& path, Options const& options) {
   Problems problems;
   deck_ = deck::load(path, problems);
   if (check_size(deck_, problems)) expand(options.savings.symmetry, problems);
+  used_spins_.reserve(deck_.quarks.size());
+  for (int k = 0; k < std::ssize(deck_.quarks); ++k)
+    used_spins_.push_back(driver::used_spins(expansion_, k));
   configs_ = options.configs ? select(deck_.configs.values, *options.configs, problems)
                              : deck_.configs.values;
   check_side_files(options, problems);

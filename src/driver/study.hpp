@@ -37,6 +37,7 @@ class Study {
   [[nodiscard]] bool uses_flavor(std::string const& name) const { return flavors_.contains(name); }
   /// Those of a quark that the correlators use, sorted.
   [[nodiscard]] std::vector<std::string> flavors_of(int quark) const;
+  [[nodiscard]] physics::UsedSpins used_spins(int quark) const { return used_spins_[quark]; }
   [[nodiscard]] std::vector<physics::Elemental> const& elementals() const { return elementals_; }
   [[nodiscard]] std::vector<std::string> const& elemental_places() const {
     return elemental_places_;
@@ -70,5 +71,6 @@ class Study {
   point::Reduction reduction_;
   std::vector<int> configs_;
   std::set<std::string> flavors_;
+  std::vector<physics::UsedSpins> used_spins_;  // by quark
 };
 }  // namespace quarkloom::driver

@@ -8,6 +8,7 @@
 #include <stdexcept>
 #include <utility>
 
+#include "io/conventions.hpp"
 #include "io/elemental_file.hpp"
 #include "io/faults.hpp"
 #include "io/input_array.hpp"
@@ -24,6 +25,7 @@ struct Inputs::State {
   std::map<int, PerambulatorFile> quarks;    // by index into the needs; only those that opened
   std::map<bool, ElementalFile> elementals;  // by whether it is the file of baryons alone
   Times times;
+  bool compared = false;
 
   /// What has been read of an array.
   struct Hashed {
@@ -209,6 +211,9 @@ void Inputs::check_hermiticity(std::vector<int> const& sources) const {
     });
   }
   problems.throw_if_any();
+  if (state_->compared) return;
+  compare_files(state_->geometry, state_->quarks, state_->elementals);
+  state_->compared = true;
 }
 
 Fingerprints Inputs::fingerprints() const {

@@ -168,28 +168,25 @@ TEST_F(Campaign, OneDeckInTwoFoldersIsOneEnsembleOnlyIfItsInputsAre) {
   EXPECT_EQ(shell("ln -sf ../light_2.h5 ../elementals_2.h5 other && " + join).status, 0);
 }
 
-TEST(Ensembles, WhichQuarkHasWhichFileMatters){std::string const deck = R"(configs: [1, 2]
+TEST(Ensembles, WhichQuarkHasWhichFileMatters) {
+  std::string const deck = R"yaml(configs: [1, 2]
 quarks:
   light: {flavors: [u], perambulators: "a_{cfg}.h5"}
   strange: {flavors: [s], perambulators: "b_{cfg}.h5"}
 elementals: e_{cfg}.h5
-operators: {K: "meson(sbar, g1, u)(0,0,1)"} correlators : {
-kaon: {
-operators:
-  [K]
-}
-}
+operators: {K: "meson(sbar, g1, u)(0,0,1)"}
+correlators: {kaon: {operators: [K]}}
 time: {sources: [0], separations: [1, 2]}
 output: out/c_{cfg}.h5
-)";
+)yaml";
   Project const project(deck);
-project.replace_inputs(random_inputs(project.deck(), {}, 2), 2);
-(void)project.run();
-write_text(project.deck().path, replaced(replaced(deck, "\"b_", "\"a_"), "\"a_", "\"b_"));
-EXPECT_THAT(run_program({"run", project.deck().path}).err, HasSubstr("differs in the peramb"));
-ASSERT_EQ(run_program({"run", project.deck().path, "--overwrite", "--configs", "2"}).status, 0);
-EXPECT_THAT(run_program({"collect", project.path("out"), "--output", project.path("e.h5")}).err,
-            HasSubstr("reads a_{cfg}.h5 for flavor s"));
+  project.replace_inputs(random_inputs(project.deck(), {}, 2), 2);
+  (void)project.run();
+  write_text(project.deck().path, replaced(replaced(deck, "\"b_", "\"a_"), "\"a_", "\"b_"));
+  EXPECT_THAT(run_program({"run", project.deck().path}).err, HasSubstr("differs in the peramb"));
+  ASSERT_EQ(run_program({"run", project.deck().path, "--overwrite", "--configs", "2"}).status, 0);
+  EXPECT_THAT(run_program({"collect", project.path("out"), "--output", project.path("e.h5")}).err,
+              HasSubstr("reads a_{cfg}.h5 for flavor s"));
 }
 }  // namespace
 }  // namespace quarkloom::campaign
