@@ -20,7 +20,7 @@ void add_input_options(CLI::App& command, Arguments& arguments) {
   auto& options = arguments.options;
   command
       .add_option("files", arguments.files,
-                  "Outputs of run, their folder, an ensemble or a gvar data set")
+                  "Outputs of run, their folder, an ensemble, a gvar data set or a table")
       ->required();
   command
       .add_option("--correlator", options.correlators,
@@ -33,6 +33,17 @@ void add_input_options(CLI::App& command, Arguments& arguments) {
       ->type_name("LIST");
   add_integer(command, "--period", options.input.period,
               "A data set's meson propagates backward, with this period");
+  add_integer(command, "--hadrons", options.input.hadrons,
+              "A data set's states hold this many hadrons; several have thermal terms");
+  command
+      .add_option("--backward", options.input.backward,
+                  "A data set's backward part is even, odd or other, as a baryon's; or even or odd "
+                  "for each operator (default: from the data)")
+      ->delimiter(',')
+      ->allow_extra_args(false)
+      ->type_name("LIST");
+  add_integer(command, "--label-columns", options.input.label_columns,
+              "Text is a table without keys, and its values start after this many columns");
   add_integer(command, "--first-time", options.input.first_time,
               "The separation of a data set's first column (default: 0)");
   add_parsed(command, "--exclude", arguments.exclude, driver::parse_selection,

@@ -10,8 +10,10 @@
 #include "analysis/lanczos.hpp"
 #include "analysis/pivot.hpp"
 #include "analysis/results.hpp"
+#include "analysis/signs.hpp"
 #include "analysis/smoothing.hpp"
 #include "analysis/spectrum.hpp"
+#include "analysis/thermal.hpp"
 #include "core/error.hpp"
 
 namespace quarkloom::analysis {
@@ -181,15 +183,21 @@ History history_at(Series const& series, int time) {
   return history;
 }
 
-void find_energies(Folded const& folded, std::vector<Series> const& elements,
-                   Options const& options, Results& results) {
+void find_energies(Folded folded, std::vector<Series> elements, Options const& options,
+                   Results& results) {
   auto const resampler = measure_statistics(folded.data, elements, options, results);
+  if (!folded.open_signs.empty()) {
+    settle_signs(folded, resampler, options, results.notes);
+    elements = elements_of(folded, folded.data.sinks == folded.data.sources);
+  }
   for (auto const& each : elements) {
     results.correlators.push_back(
         curve_of(each.name(), each.shape(), each.times(), each.resampled(resampler), resampler));
     refuse_rise(folded.data, results.correlators.back(), each.shape(), resampler);
   }
   auto const lowest = fit_levels(folded, elements, resampler, options, results);
+  if (folded.data.time.may_be_thermal)
+    refuse_thermal_doubt(folded.data, lowest, results, resampler, options);
   judge_fits(results);
   if (options.lanczos) add_lanczos(lowest, resampler, options, results);
   auto const& best = results.fit.front().models.front();
@@ -199,6 +207,7 @@ void find_energies(Folded const& folded, std::vector<Series> const& elements,
 Drowned drowned(Problem problem, Results results) {
   std::vector<int> configs(results.flagged.size());
   std::ranges::transform(results.flagged, configs.begin(), &Flag::config);
+  results.fit.clear();
   results.gevp.reset();
   results.notes.push_back(fmt::format("There is no energy ({}).", problem.cause));
   problem.cause +=
@@ -212,9 +221,9 @@ Drowned drowned(Problem problem, Results results) {
 
 Results analyze(Data const& data, Options const& options) {
   check(data, options);
-  Results results;
-  auto const folded = fold(data, options, results.notes);
-  auto const elements = elements_of(folded, folded.data.sinks == folded.data.sources);
+  Results results{.notes = data.notes};
+  auto folded = fold(data, options, results.notes);
+  auto elements = elements_of(folded, folded.data.sinks == folded.data.sources);
   results.flagged = exceptional_configs(elements, data.configs, options.flag_threshold);
   if (!results.flagged.empty()) {
     auto const& worst = *std::ranges::max_element(results.flagged, {}, &Flag::deviation);
@@ -222,7 +231,7 @@ Results analyze(Data const& data, Options const& options) {
         history_at(*std::ranges::find(elements, worst.curve, &Series::name), worst.time);
   }
   try {
-    find_energies(folded, elements, options, results);
+    find_energies(std::move(folded), std::move(elements), options, results);
   } catch (InputError const& error) {
     auto const& problem = error.problems().front();
     bool const is_in_an_option = problem.place != data.name;

@@ -147,16 +147,20 @@ Average average_fits(Series const& series, Rows const& resampled, Aim aim,
   if (usable < 3) return {Verdict::no_signal};
   if (!decays(resampled, usable, resampler)) return {Verdict::no_decay};
   auto const end = std::max(usable, std::min(fewest_times, series.times().size()));
-  auto fits = candidate_fits(series, end, aim, resampler, options);
+  auto [fits, criterion] = candidate_fits(series, end, aim, resampler, options);
+  Average none{.verdict = Verdict::no_model, .criterion = criterion};
   std::ranges::stable_sort(fits, {}, &Candidate::criterion);
   // A window and a model that the user chose are reported, however bad.
   bool const chosen = options.fit_start && options.exponentials;
-  if (fits.empty() || (fits[0].summary.p_value < least_p_value && !chosen))
-    return {Verdict::no_model};
+  if (fits.empty() || (fits[0].summary.p_value < least_p_value && !chosen)) return none;
+  double const best = fits[0].criterion;
   temper_vague_fits(fits);
   auto average = combine(fits, resampled, resampler);
+  average.criterion = criterion;
+  average.level.criterion = best;
+  average.level.amplitude = average.amplitudes.front();
   average.level.times_with_signal = static_cast<int>(usable);
-  if (!(average.level.energy.value > 2 * average.level.energy.error)) return {Verdict::no_model};
+  if (!(average.level.energy.value > 2 * average.level.energy.error)) return none;
   return average;
 }
 }  // namespace quarkloom::analysis

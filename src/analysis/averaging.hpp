@@ -1,5 +1,6 @@
 // analysis/averaging.hpp: one energy from a correlator, averaged over fit windows and models.
 #pragma once
+#include <limits>
 #include <optional>
 #include <vector>
 
@@ -22,10 +23,15 @@ struct Average {
   /// A, in A exp(-E t), for each row of Resampler::means(). Its scatter includes the models'
   /// spread.
   std::vector<double> amplitudes;
+  /// How well the shape describes the data at best, even if that fixes no energy.
+  double criterion = std::numeric_limits<double>::infinity();
 };
 
 /// A state must make up this much of a correlator at the anchor to count as its level.
 constexpr double least_share = 0.25;
+
+/// A model is clearly better than another if its criterion is lower by this, as by three errors.
+constexpr double decisive = 9;
 
 /// Which state of a correlator is its level.
 struct Aim {

@@ -90,12 +90,13 @@ class Scan {
     }
   }
 
-  std::vector<Candidate> take() {
+  Candidates take() {
+    double const criterion = std::min(best_, best_positive_);
     // Where the data level off, short windows would still find some slope.
-    if (best_flat_ + negligible < best_) return {};
+    if (best_flat_ + negligible < best_) return {{}, criterion};
     std::erase_if(found_,
                   [&](Candidate const& each) { return each.criterion > best_ + negligible; });
-    return std::move(found_);
+    return {std::move(found_), criterion};
   }
 
  private:
@@ -178,6 +179,8 @@ class Scan {
     double const chi2 = (bins_ - 1 - dof / 2.0) * std::log1p(excess);
     double const widening = std::sqrt((1 + excess) * (bins_ - 1) / (bins_ - 1 - dof));
     double const criterion = chi2 + penalty(points.size(), dof);
+    if (std::ranges::all_of(fit.states, [](Term const& term) { return term.amplitude.value > 0; }))
+      best_positive_ = std::min(best_positive_, criterion);
     if (!(significance(level->energy) > 3 * widening)) {
       if (significance(level->amplitude) > 3 * widening)
         best_flat_ = std::min(best_flat_, criterion);
@@ -213,12 +216,13 @@ class Scan {
       previous_;  // each model's energies in the last window
   std::vector<Candidate> found_;
   double best_ = std::numeric_limits<double>::infinity();
-  double best_flat_ = best_;  // of the fits whose level is there but does not decay
+  double best_flat_ = best_;      // of the fits whose level is there but does not decay
+  double best_positive_ = best_;  // of those whose states all have positive amplitudes
 };
 }  // namespace
 
-std::vector<Candidate> candidate_fits(Series const& series, std::size_t usable, Aim aim,
-                                      Resampler const& resampler, Options const& options) {
+Candidates candidate_fits(Series const& series, std::size_t usable, Aim aim,
+                          Resampler const& resampler, Options const& options) {
   auto const& times = series.times();
   std::size_t const first =
       std::ranges::lower_bound(times, options.fit_start.value_or(0)) - times.begin();

@@ -1,5 +1,6 @@
 // analysis/candidates.hpp: the fits that one correlator allows, over windows and models.
 #pragma once
+#include <limits>
 #include <vector>
 
 #include "analysis/averaging.hpp"
@@ -17,9 +18,14 @@ struct Candidate {
   double widening = 1;   // of errors, since the fit's weights are themselves estimated
 };
 
+struct Candidates {
+  std::vector<Candidate> fits;
+  /// The best, also of those fits of positive states that are left out for being vague.
+  double criterion = std::numeric_limits<double>::infinity();
+};
+
 /// Fits within the first `usable` times. Those that cannot have any weight are left out, and so are
 /// those whose parameters the data do not fix.
-[[nodiscard]] std::vector<Candidate> candidate_fits(Series const& series, std::size_t usable,
-                                                    Aim aim, Resampler const& resampler,
-                                                    Options const& options);
+[[nodiscard]] Candidates candidate_fits(Series const& series, std::size_t usable, Aim aim,
+                                        Resampler const& resampler, Options const& options);
 }  // namespace quarkloom::analysis

@@ -31,6 +31,8 @@ struct TimeModel {
   std::vector<int> sink_signs;
   std::vector<int> source_signs;
   Thermal thermal = Thermal::none;  // matters only with a period
+  int hadrons = 1;                  // the most that a state holds
+  bool may_be_thermal = false;      // nothing says how many hadrons the states hold
 };
 
 struct Data {
@@ -47,6 +49,7 @@ struct Data {
   std::vector<Complex> sink_one_points;
   std::vector<Complex> source_one_points;
   TimeModel time;
+  std::vector<std::string> notes;  // on how the input was read
 
   /// The place in `values`. All four are positions in the lists above.
   [[nodiscard]] std::size_t index(std::size_t config, std::size_t sink, std::size_t source,

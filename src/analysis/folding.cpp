@@ -43,12 +43,15 @@ double asymmetry(Data const& data, Distances const& distances, std::size_t sink,
   int const bin_size = std::max<int>(1, static_cast<int>(data.configs.size()) / 25);
   double largest = 0;
   for (auto const& [distance, images] : distances) {
-    if (images.forward.empty() || images.backward.empty()) continue;
+    // Half a period is its own image, so a value there shows that the sign is even.
+    bool const is_middle = data.time.sink_signs.empty() && 2 * distance == data.time.period;
+    auto const& backward = is_middle ? images.forward : images.backward;
+    if (images.forward.empty() || backward.empty()) continue;
     Rows rows;
     double scale = 0;
     for (std::size_t config = 0; config < data.configs.size(); ++config) {
       auto const* values = &data.values[data.index(config, sink, source, 0)];
-      auto const difference = values[images.forward[0]] - 1.0 * sign * values[images.backward[0]];
+      auto const difference = values[images.forward[0]] - 1.0 * sign * values[backward[0]];
       rows.push_back({difference.real(), difference.imag()});
       scale = std::max(scale, std::abs(values[images.forward[0]]));
     }
@@ -84,7 +87,7 @@ Reflection reflection_of(Data const& data, Distances const& distances, std::size
   }
   bool const even = fits(1);
   bool const odd = fits(-1);
-  if (even && odd) return {1, data.sinks[sink] == data.sources[source], true};
+  if (even && odd) return {1, false, true};
   return {even ? 1 : -1, true, even || odd};
 }
 
@@ -98,6 +101,23 @@ void keep_one_side(Distances& distances, std::vector<std::string>& notes) {
   }
   std::erase_if(distances, [](auto const& each) { return each.second.forward.empty(); });
   for (auto& [distance, images] : distances) images.backward.clear();
+}
+
+/// `distances` are those that are left of a correlator that is not folded.
+void note_unused_negatives(Data const& data, Distances const& distances, Options const& options,
+                           std::vector<std::string>& notes) {
+  auto unused = data.separations;
+  for (auto const& [distance, images] : distances) {
+    for (auto const k : images.forward) unused[k] = 0;
+  }
+  auto const count = std::ranges::count_if(unused, [&](int time) {
+    return -time >= options.t_min.value_or(1) && -time <= options.t_max.value_or(-time);
+  });
+  if (count == 0) return;
+  notes.push_back(fmt::format(
+      "Negative separations ({}) were not used, since {}.", count,
+      data.time.period ? "they hold other states or amplitudes than the positive ones"
+                       : "without a period nothing says that they mirror the positive ones"));
 }
 
 std::vector<std::size_t> source_order(Data const& data) {
@@ -123,6 +143,7 @@ Folded folded(Data const& data, Distances const& distances,
               std::vector<Reflection> const& reflections, bool mirrored, bool subtract_vacuum) {
   Folded result{{.name = data.name, .configs = data.configs, .sinks = data.sinks}};
   auto& out = result.data;
+  out.time.may_be_thermal = data.time.may_be_thermal;
   auto const order = source_order(data);
   for (auto const& [distance, images] : distances) out.separations.push_back(distance);
   for (auto const source : order) out.sources.push_back(data.sources[source]);
@@ -147,10 +168,14 @@ Folded folded(Data const& data, Distances const& distances,
   for (std::size_t element = 0; element < reflections.size(); ++element) {
     auto const& each =
         reflections[element / order.size() * order.size() + order[element % order.size()]];
+    bool const is_diagonal =
+        out.sinks[element / order.size()] == out.sources[element % order.size()];
+    if (mirrored && !each.known) result.open_signs.push_back(element);
     result.shapes[element] = {.period = *data.time.period,
                               .mirror = mirrored ? each.sign : 0,
-                              .other_backward = !mirrored || !each.known,
-                              .thermal = data.time.thermal};
+                              .other_backward = !mirrored || (!each.known && !is_diagonal),
+                              .thermal = data.time.thermal,
+                              .hadrons = data.time.hadrons};
   }
   return result;
 }
@@ -181,6 +206,7 @@ Folded fold(Data const& data, Options const& options, std::vector<std::string>& 
     }
   }
   if (!mirrored && !distances.empty()) keep_one_side(distances, notes);
+  if (!mirrored) note_unused_negatives(data, distances, options, notes);
   if (distances.size() < 3) {
     throw InputError({data.name,
                       fmt::format("too few separations to fit: {}, apart from 0 and backward ones",

@@ -13,6 +13,8 @@ struct Folded {
   /// Sources that are the sinks in another order have the sinks' order.
   Data data;
   std::vector<Shape> shapes;  // [sink, source]
+  /// Positions in `shapes` of a periodic meson's elements whose sign nothing gives. They are even.
+  std::vector<std::size_t> open_signs;
 
   [[nodiscard]] Shape const& shape(std::size_t sink, std::size_t source) const {
     return shapes[sink * data.sources.size() + source];

@@ -38,9 +38,11 @@ void relabel(Solutions& solutions, Pivot const& pivot, bool before_reference, st
     solution = std::move(ordered);
   }
 }
+}  // namespace
 
-/// The operator with the largest overlap for its normalisation.
-std::size_t leading_operator(Vector const& overlap, Matrix const& reference) {
+std::size_t leading_operator(Pivot const& pivot, std::size_t state) {
+  auto const& overlap = pivot.states[state].overlap;
+  auto const& reference = pivot.references.front();
   auto const size = overlap.size();
   std::size_t best = 0;
   double largest = 0;
@@ -54,7 +56,6 @@ std::size_t leading_operator(Vector const& overlap, Matrix const& reference) {
   }
   return best;
 }
-}  // namespace
 
 Solutions resampled_states(Data const& data, Pivot const& pivot, std::size_t time,
                            Resampler const& resampler, Options const& options) {
@@ -89,9 +90,7 @@ Gevp principal_correlators(Folded const& folded, Pivot const& pivot, Resampler c
   for (int state = 0; state < states; ++state) {
     gevp.principal.push_back(curve_of(fmt::format("level {}", state), folded.common_shape(), times,
                                       values[state], resampler));
-    if (auto const energy = plateau_energy(gevp, state)) gevp.energies.push_back(*energy);
   }
-  std::ranges::sort(gevp.energies, {}, &Estimate::value);
   return gevp;
 }
 
@@ -107,7 +106,7 @@ std::vector<Overlap> overlaps_of(Data const& data, Pivot const& pivot, Solutions
                                  std::size_t state, std::vector<double> const& amplitudes,
                                  Resampler const& resampler) {
   auto const& fixed = pivot.states[state];
-  auto const leading = leading_operator(fixed.overlap, pivot.references[0]);
+  auto const leading = leading_operator(pivot, state);
   std::vector<Vector> rows(resampled.size(), Vector(data.sinks.size(), none));
   for (std::size_t row = 0; row < rows.size(); ++row) {
     if (resampled[row].empty()) continue;

@@ -22,6 +22,9 @@ namespace quarkloom::analysis {
                                                                    Resampler const& resampler,
                                                                    Options const& options);
 
+/// As Level::leading.
+[[nodiscard]] std::size_t leading_operator(Pivot const& pivot, std::size_t state);
+
 /// `amplitudes` are those fitted to the projection on the pivot's vector for that state.
 [[nodiscard]] std::vector<Overlap> overlaps_of(Data const& data, Pivot const& pivot,
                                                std::vector<std::vector<Eigenpair>> const& resampled,

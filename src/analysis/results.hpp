@@ -49,18 +49,23 @@ struct ModelFit {
 struct Overlap {
   std::string name;  // of the operator
   Estimate magnitude;
-  Estimate phase;  // in radians, relative to the level's most significant overlap
+  Estimate phase;  // in radians, relative to that of the level's leading operator
 };
 
 struct Level {
   Estimate energy;  // the error includes the spread of the models
   double statistical_error = 0;
   double model_error = 0;
+  double amplitude = 0;           // A in A exp(-E t), in the curve that was fitted
+  double criterion = 0;           // the best of its models; the lower, the likelier
   int curve = 0;                  // what was fitted: a position in Results::fitted
   int times_with_signal = 0;      // how many separations that has before it sinks into the noise
   bool is_upper_bound = false;    // higher states may raise it beyond its error; a note says why
   std::vector<ModelFit> models;   // by descending weight, so the first is the best; never empty
   std::vector<Overlap> overlaps;  // empty unless sinks and sources are the same operators
+  /// The position in `overlaps` of the operator whose correlator at the GEVP's reference time owes
+  /// the largest part to this level. No normalisation changes that.
+  std::size_t leading = 0;
 };
 
 struct Gevp {
@@ -69,8 +74,8 @@ struct Gevp {
   int plateau_time = 0;          // the separation before that
   int kept = 0;                  // directions in the space of operators that survived pruning
   std::vector<Curve> principal;  // eigenvalues at each time, 1 at the reference time
-  /// Effective masses of the principal correlators just before the diagonalization time; ascending,
-  /// with no fit.
+  /// Effective masses of the principal correlators just before the diagonalization time, with no
+  /// fit. They are numbered as the fitted levels are.
   std::vector<Estimate> energies;
 };
 
@@ -110,7 +115,7 @@ struct Statistics {
 };
 
 struct Results {
-  std::vector<Level> fit;             // the headline; ascending, and empty only in a Drowned
+  std::vector<Level> fit;             // the headline, in the GEVP's order; empty only in a Drowned
   std::vector<LanczosLevel> lanczos;  // ascending
   std::vector<LanczosStep> lanczos_steps;
   std::optional<Gevp> gevp;

@@ -21,6 +21,12 @@ class Series {
   [[nodiscard]] static Series element(Shape shape, Data const& data, std::size_t sink,
                                       std::size_t source);
 
+  [[nodiscard]] Series with_shape(Shape const& shape) const {
+    auto other = *this;
+    other.shape_ = shape;
+    return other;
+  }
+
   [[nodiscard]] std::string const& name() const { return name_; }
   [[nodiscard]] Shape const& shape() const { return shape_; }
   [[nodiscard]] std::vector<int> const& times() const { return times_; }

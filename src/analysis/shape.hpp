@@ -10,6 +10,7 @@ struct Shape {
   int mirror = 0;               // each state is exp(-E t) + mirror exp(-E (period - t))
   bool other_backward = false;  // a backward state of any energy and amplitude may be there too
   Thermal thermal = Thermal::none;
+  int hadrons = 1;
 
   /// One state at `time`, in units of its forward part at `origin`.
   [[nodiscard]] double state(double energy, int time, int origin) const {

@@ -7,6 +7,7 @@
 
 #include "analysis/averaging.hpp"
 #include "analysis/gevp.hpp"
+#include "analysis/thermal.hpp"
 #include "core/error.hpp"
 #include "core/in_parallel.hpp"
 
@@ -23,15 +24,13 @@ Problem problem_of(Verdict verdict, Data const& data) {
     return {data.name, "no signal: the correlator does not fall within its errors",
             "add configurations, and check for a vacuum term that is not subtracted"};
   }
-  return {data.name, "no sum of exponentials both describes the data and fixes the energy",
-          "check the period, the vacuum term and --t-max, add separations or configurations, or "
-          "choose a fit with --fit-start and --exponentials"};
-}
-
-/// A thermal term falls more slowly than the ground state, but has not caught up with it by then.
-std::optional<int> thermal_anchor(Shape const& shape) {
-  if (shape.thermal == Thermal::none) return std::nullopt;
-  return shape.period / 4;
+  return {
+      data.name, "no sum of exponentials both describes the data and fixes the energy",
+      fmt::format("{}check the period, the vacuum term and --t-max, add separations or "
+                  "configurations, or choose a fit with --fit-start and --exponentials",
+                  data.time.may_be_thermal
+                      ? "if the states hold several hadrons, give their number as --hadrons; or "
+                      : "")};
 }
 
 std::vector<Average> fit_all(std::vector<Series> const& series, std::vector<Aim> const& aims,
@@ -48,19 +47,6 @@ std::vector<Average> fit_all(std::vector<Series> const& series, std::vector<Aim>
   return averages;
 }
 
-/// Whether a level of the GEVP is faint beside the next one in every operator, as a thermal term
-/// is.
-bool is_faint(Level const& level, Level const& next, int time) {
-  if (level.overlaps.empty() || next.overlaps.empty()) return false;
-  auto const size = [&](Level const& each, std::size_t k) {
-    return std::pow(each.overlaps[k].magnitude.value, 2) * std::exp(-each.energy.value * time);
-  };
-  for (std::size_t k = 0; k < level.overlaps.size(); ++k) {
-    if (size(level, k) > least_share * (size(level, k) + size(next, k))) return false;
-  }
-  return true;
-}
-
 /// Where the operators hardly tell two states apart, a projection keeps so much of the lower one
 /// that its fit finds that again, although the GEVP shows a wide gap. Only a fit that lies clearly
 /// below the lower one has found another state.
@@ -74,30 +60,57 @@ bool repeats(Level const& level, Level const& lower, Gevp const& gevp) {
   return least_gap > 0 && gap < least_gap / 4 && -gap < std::max(least_gap / 4, noise);
 }
 
-/// Keeps levels up to the first that has a signal but no fit, so that none takes another's place.
-void keep_levels(std::vector<Average> const& averages, Data const& data, Gevp const& gevp,
+/// Keeps levels up to the first that has no fit, so that none takes another's number.
+void keep_levels(std::vector<Average> const& averages, Folded const& folded, Gevp const& gevp,
                  Results& results) {
+  auto& levels = results.fit;
   std::optional<Problem> first_problem;
   for (std::size_t k = 0; k < averages.size(); ++k) {
     auto verdict = averages[k].verdict;
-    if (verdict == Verdict::found && !results.fit.empty() &&
-        repeats(averages[k].level, results.fit.back(), gevp))
-      verdict = Verdict::repeated;
-    if (verdict == Verdict::found) {
-      results.fit.push_back(averages[k].level);
+    auto const& level = averages[k].level;
+    if (verdict == Verdict::found && levels.empty() &&
+        is_thermal_term(level, results.correlators, folded.common_shape())) {
+      results.notes.push_back(fmt::format(
+          "Level {} of the GEVP, at {:.4g}, is as faint as a thermal term and is not reported.", k,
+          level.energy.value));
       continue;
     }
-    auto const problem = problem_of(verdict, data);
+    if (verdict == Verdict::found && !levels.empty() && repeats(level, levels.back(), gevp))
+      verdict = Verdict::repeated;
+    if (verdict == Verdict::found) {
+      levels.push_back(level);
+      continue;
+    }
+    auto const problem = problem_of(verdict, folded.data);
     if (!first_problem) first_problem = problem;
-    // A constant is no state, so the levels above it keep their numbers.
-    bool const stop = verdict != Verdict::no_decay;
+    // A constant is no state, and lies below all that are.
+    bool const stop = verdict != Verdict::no_decay || !levels.empty();
     results.notes.push_back(fmt::format(
         "Level {} of the GEVP is not reported{} ({}).", k,
         stop && k + 1 < averages.size() ? ", nor are those above it" : "", problem.cause));
     if (stop) break;
   }
-  if (results.fit.empty()) throw InputError(*first_problem);
-  std::ranges::stable_sort(results.fit, {}, [](Level const& level) { return level.energy.value; });
+  if (!levels.empty()) return;
+  throw InputError(first_problem.value_or(
+      Problem{folded.data.name, "every level of the GEVP is as faint as a thermal term",
+              "keep more levels with --states, or add operators"}));
+}
+
+/// A level that lies clearly above a later one is not the state that its number says.
+void mark_inversions(Results& results) {
+  auto& levels = results.fit;
+  for (auto level = levels.begin(); level != levels.end(); ++level) {
+    auto const lower = std::find_if(level + 1, levels.end(), [&](Level const& other) {
+      return level->energy.value - other.energy.value >
+             3 * std::hypot(level->energy.error, other.energy.error);
+    });
+    if (lower == levels.end()) continue;
+    level->is_upper_bound = true;
+    results.notes.push_back(
+        fmt::format("Level {} lies above level {}, so take it as an upper bound. The GEVP may "
+                    "order them otherwise at a later --t0.",
+                    level - levels.begin(), lower - levels.begin()));
+  }
 }
 }  // namespace
 
@@ -131,7 +144,7 @@ Series fit_matrix(Folded const& folded, Resampler const& resampler, Options cons
   auto const& data = folded.data;
   auto const shape = folded.common_shape();
   auto const pivot = choose_pivot(data, shape, resampler, options);
-  auto const& gevp = results.gevp.emplace(principal_correlators(folded, pivot, resampler, options));
+  auto& gevp = results.gevp.emplace(principal_correlators(folded, pivot, resampler, options));
   if (gevp.kept < data.sinks.size()) {
     results.notes.push_back(fmt::format(
         "The matrix is singular within its errors at separation {}, so the GEVP keeps {} of "
@@ -153,15 +166,15 @@ Series fit_matrix(Folded const& folded, Resampler const& resampler, Options cons
     auto& average = averages[state];
     if (average.verdict != Verdict::found) continue;
     average.level.overlaps = overlaps_of(data, pivot, states, state, average.amplitudes, resampler);
+    average.level.leading = leading_operator(pivot, state);
   }
-  keep_levels(averages, data, gevp, results);
+  keep_levels(averages, folded, gevp, results);
+  mark_inversions(results);
   auto& levels = results.fit;
-  if (auto const time = thermal_anchor(shape);
-      time && levels.size() > 1 && is_faint(levels[0], levels[1], *time)) {
-    results.notes.push_back(fmt::format(
-        "Level {} of the GEVP, at {:.4g}, is as faint as a thermal term and is not reported.",
-        levels[0].curve, levels[0].energy.value));
-    levels.erase(levels.begin());
+  for (int state = levels[0].curve; state < std::ssize(gevp.principal); ++state) {
+    auto const energy = plateau_energy(gevp, state);
+    if (!energy) break;
+    gevp.energies.push_back(*energy);
   }
   if (levels.size() > 1 && std::ranges::count(levels, gevp.kept - 1, &Level::curve) > 0) {
     levels.back().is_upper_bound = true;

@@ -50,22 +50,27 @@ std::vector<int> kept_configs(AnalysisInput const& input, std::vector<int> confi
   return configs;
 }
 
-analysis::Data load_correlator(AnalysisInput const& input) {
+CorrelatorFiles::CorrelatorFiles(AnalysisInput input, std::vector<std::string> const& correlators)
+    : input_(std::move(input)) {
   std::set<std::string> seen;
-  for (auto const& name : input.operators) {
+  for (auto const& name : input_.operators) {
     if (seen.insert(name).second) continue;
     throw InputError(Problem{"--operators",
                              fmt::format("\"{}\" appears twice", io::printable(name)),
                              "name each operator once"});
   }
-  return are_ours(input.files) ? load_from_ensemble(input) : load_from_data_set(input);
+  if (are_ours(input_.files)) {
+    auto const& ensemble = content_.emplace<io::Ensemble>(gather(input_.files));
+    for (auto const& correlator : ensemble.correlators) names_.push_back(correlator.name);
+  } else {
+    auto const& set = content_.emplace<io::DataSet>(read_data_sets(input_, correlators));
+    for (auto const& [key, samples] : set) names_.push_back(key);
+  }
 }
 
-std::vector<std::string> list_correlators(std::vector<std::filesystem::path> const& files) {
-  if (!are_ours(files)) return keys_of_data_set(files);
-  auto const ensemble = gather({files.front()});
-  std::vector<std::string> names(ensemble.correlators.size());
-  std::ranges::transform(ensemble.correlators, names.begin(), &io::CorrelatorRecord::name);
-  return names;
+analysis::Data CorrelatorFiles::load(std::string const& correlator) {
+  input_.correlator = correlator;
+  return std::visit([&](auto const& content) { return load_from(content, names_, input_); },
+                    content_);
 }
 }  // namespace quarkloom::driver

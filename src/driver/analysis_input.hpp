@@ -1,17 +1,20 @@
-// driver/analysis_input.hpp: one correlator over an ensemble, from whatever files hold it.
+// driver/analysis_input.hpp: correlators over an ensemble, from whatever files hold them.
 #pragma once
 #include <filesystem>
 #include <optional>
 #include <string>
+#include <variant>
 #include <vector>
 
 #include "analysis/data.hpp"
 #include "driver/selection.hpp"
+#include "io/data_set.hpp"
+#include "io/ensemble.hpp"
 
 namespace quarkloom::driver {
 /// Messages name the options in the comments.
 struct AnalysisInput {
-  /// Outputs of `run` and collected ensembles in any order, or gvar data sets as HDF5 or text.
+  /// Outputs of `run` and collected ensembles in any order, or data sets as HDF5 or text.
   std::vector<std::filesystem::path> files;
   /// --correlator: a name, or for a data set a key that may hold {sink} and {source}. It may be
   /// empty if the files hold only one.
@@ -21,12 +24,36 @@ struct AnalysisInput {
   std::optional<int> period;           // --period
   Selection exclude;                   // --exclude: a data set's samples count from 1
   bool subtract_vacuum = true;         // --no-vacuum-subtraction turns it off
+  std::optional<int> hadrons;          // --hadrons: in each of a data set's states
+  /// --backward: even, odd or other for all of a data set, or even or odd for each operator.
+  std::vector<std::string> backward;
+  std::optional<int> label_columns;  // --label-columns, before the values of a plain table
 };
 
-/// Configurations come in ascending order. Throws InputError.
-[[nodiscard]] analysis::Data load_correlator(AnalysisInput const& input);
+/// Reads each file once, however many correlators are then loaded. All throw InputError.
+class CorrelatorFiles {
+ public:
+  /// Only the `correlators` can be loaded, or all if there are none.
+  CorrelatorFiles(AnalysisInput input, std::vector<std::string> const& correlators);
 
-/// The names of the correlators in the files, or a data set's keys.
-[[nodiscard]] std::vector<std::string> list_correlators(
-    std::vector<std::filesystem::path> const& files);
+  /// Of the correlators in the files, or a data set's keys.
+  [[nodiscard]] std::vector<std::string> const& names() const { return names_; }
+
+  /// Configurations come in ascending order.
+  [[nodiscard]] analysis::Data load(std::string const& correlator);
+
+ private:
+  AnalysisInput input_;
+  std::variant<io::Ensemble, io::DataSet> content_;
+  std::vector<std::string> names_;
+};
+
+[[nodiscard]] inline analysis::Data load_correlator(AnalysisInput const& input) {
+  return CorrelatorFiles(input, {}).load(input.correlator);
+}
+
+[[nodiscard]] inline std::vector<std::string> list_correlators(
+    std::vector<std::filesystem::path> const& files) {
+  return CorrelatorFiles({files}, {}).names();
+}
 }  // namespace quarkloom::driver

@@ -1,9 +1,13 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <numeric>
+#include <set>
 #include <span>
+#include <unordered_map>
 
+#include "analysis/checks.hpp"
 #include "driver/analysis_sources.hpp"
 #include "io/data_set.hpp"
 #include "io/ensemble.hpp"
@@ -16,10 +20,9 @@ using Names = std::vector<std::string>;
 
 constexpr std::string_view sink_mark = "{sink}";
 constexpr std::string_view source_mark = "{source}";
-constexpr int largest_time = 1'000'000;
 
 /// As in gvar, each file's samples follow those of the one before.
-io::DataSet read(std::vector<fs::path> const& files, std::set<std::string> const& wanted) {
+io::DataSet read(std::vector<fs::path> const& files, io::DataSetOptions const& options) {
   io::DataSet set;
   std::set<fs::path> seen;
   for (auto const& path : files) {
@@ -27,9 +30,9 @@ io::DataSet read(std::vector<fs::path> const& files, std::set<std::string> const
     if (!seen.insert(fs::canonical(path)).second)
       throw InputError(Problem{path.string(), "the file is named twice", "name it once"});
     if (kind == io::ResultKind::text) {
-      io::read_text_data_set(path, wanted, set);
+      io::read_text_data_set(path, options, set);
     } else if (kind == io::ResultKind::other_hdf5) {
-      io::read_hdf5_data_set(path, wanted, set);
+      io::read_hdf5_data_set(path, options, set);
     } else {
       throw InputError(
           Problem{files.front().string(),
@@ -59,6 +62,14 @@ std::string filled(std::string_view pattern, std::string const& sink, std::strin
     }
   }
   return key;
+}
+
+/// Whether a key starts and ends as a name or a pattern does.
+bool may_mean(std::string_view pattern, std::string const& key) {
+  std::size_t const start = std::min(pattern.find(sink_mark), pattern.find(source_mark));
+  if (start == std::string_view::npos) return pattern.empty() || key == pattern;
+  return key.starts_with(pattern.substr(0, start)) &&
+         key.ends_with(pattern.substr(pattern.rfind('}') + 1));
 }
 
 /// The operators whose diagonal elements are among the keys.
@@ -121,7 +132,12 @@ Names element_keys(AnalysisInput const& input, analysis::Data const& data, Names
 
 void require_same_shape(io::Samples const& own, std::string const& key, io::Samples const& first,
                         std::string const& first_key) {
-  if (own.count() == first.count() && own.length == first.length) return;
+  if (own.count() == first.count() && own.length == first.length) {
+    if (own.separations == first.separations) return;
+    throw InputError(Problem{own.place,
+                             "its header gives other separations than that of " + first.place,
+                             "give the tables of one correlator the same header"});
+  }
   throw InputError(Problem{
       own.place,
       fmt::format("{} has {} samples of {} values, but {} has {} of {}", io::printable(key),
@@ -129,49 +145,84 @@ void require_same_shape(io::Samples const& own, std::string const& key, io::Samp
       "give every element of the matrix the same configurations and separations"});
 }
 
-void set_times(AnalysisInput const& input, std::size_t length, analysis::Data& data) {
-  int const first = input.first_time.value_or(0);
-  if (first < -largest_time || first > largest_time) {
-    throw InputError(Problem{"--first-time", fmt::format("{} is beyond any lattice", first),
-                             "give the separation of each sample's first value"});
+std::span<Complex const> sample_of(io::Samples const& samples, int number) {
+  return std::span(samples.values).subspan((number - 1) * samples.length, samples.length);
+}
+
+/// A copy would count as a measurement of its own, and make the errors too small.
+void refuse_copies(io::Samples const& samples, std::string const& key,
+                   std::vector<int> const& numbers) {
+  // A symmetry may make an element of a matrix vanish.
+  if (std::ranges::count(samples.values, Complex()) == std::ssize(samples.values)) return;
+  std::unordered_map<std::string_view, int> firsts;
+  std::vector<int> copies;
+  int original = 0;
+  for (int const number : numbers) {
+    auto const sample = sample_of(samples, number);
+    auto const [first, is_new] = firsts.try_emplace(
+        {reinterpret_cast<char const*>(sample.data()), sample.size_bytes()}, number);
+    if (is_new) continue;
+    if (copies.empty()) original = first->second;
+    copies.push_back(number);
   }
-  data.separations.resize(length);
-  std::iota(data.separations.begin(), data.separations.end(), first);
-  if (!input.period) return;
-  if (*input.period < std::max({1, data.separations.back(), -first})) {
-    throw InputError(Problem{"--period",
-                             fmt::format("the separations {} to {} do not fit a period of {}",
-                                         first, data.separations.back(), *input.period),
-                             "give the lattice's time extent, and check --first-time"});
-  }
-  data.time = {input.period, analysis::Backward::meson};
+  if (copies.empty()) return;
+  bool const is_run = copies.size() > 1 && copies.back() - copies.front() + 1 == std::ssize(copies);
+  throw InputError(
+      Problem{samples.place,
+              fmt::format("sample {} of {} equals sample {}, so they are not two measurements",
+                          copies.front(), io::printable(key), original),
+              "give each configuration once: delete the copies, or pass --exclude " +
+                  (is_run ? fmt::format("{}:{}", copies.front(), copies.back())
+                          : fmt::format("{}", fmt::join(copies, ",")))});
 }
 }  // namespace
 
-Names keys_of_data_set(std::vector<fs::path> const& files) {
-  Names keys;
-  for (auto const& [key, samples] : read(files, {})) keys.push_back(key);
-  if (!keys.empty()) return keys;
-  throw InputError(Problem{files.front().string(), "the file holds no samples",
-                           "name outputs of `run`, an ensemble or a gvar data set, in whose text "
-                           "form a line is a key and its numbers, parted by spaces"});
+io::DataSet read_data_sets(AnalysisInput const& input, Names const& correlators) {
+  if (input.label_columns.value_or(0) < 0) {
+    throw InputError(Problem{"--label-columns",
+                             fmt::format("{} is out of range", *input.label_columns),
+                             "give 0 or more"});
+  }
+  io::DataSetOptions options{.label_columns = input.label_columns};
+  if (!correlators.empty()) {
+    options.names = [&](std::string const& key) {
+      return std::ranges::any_of(correlators,
+                                 [&](auto const& each) { return may_mean(each, key); });
+    };
+  }
+  auto set = read(input.files, options);
+  auto const place = input.files.front().string();
+  if (set.empty()) {
+    throw InputError(Problem{place, "the file holds no samples",
+                             "name outputs of `run`, an ensemble, a gvar data set, or a table "
+                             "with a sample in each row"});
+  }
+  if (set.size() >= analysis::fewest_samples &&
+      std::ranges::all_of(set, [](auto const& each) { return each.second.count() == 1; })) {
+    throw InputError(Problem{place, fmt::format("each of the {} keys has one sample", set.size()),
+                             "if the first column only labels the rows, pass --label-columns 1"});
+  }
+  return set;
 }
 
-analysis::Data load_from_data_set(AnalysisInput const& input) {
-  auto const keys = keys_of_data_set(input.files);
-  auto data = labels(input, keys);
-  auto const elements = element_keys(input, data, keys);
-  auto const set = read(input.files, {elements.begin(), elements.end()});
+analysis::Data load_from(io::DataSet const& set, Names const& names, AnalysisInput const& input) {
+  auto data = labels(input, names);
+  auto const elements = element_keys(input, data, names);
   auto const& first = set.at(elements.front());
-  for (auto const& key : elements) require_same_shape(set.at(key), key, first, elements.front());
-  set_times(input, first.length, data);
+  for (auto const& key : elements) {
+    auto const& samples = set.at(key);
+    if (samples.fault) throw InputError(*samples.fault);
+    require_same_shape(samples, key, first, elements.front());
+  }
+  data.notes = first.notes;
+  set_times(input, first, data);
   std::vector<int> numbers(first.count());
   std::iota(numbers.begin(), numbers.end(), 1);
   data.configs = kept_configs(input, numbers);
+  for (auto const& key : elements) refuse_copies(set.at(key), key, data.configs);
   for (int const number : data.configs) {
     for (auto const& key : elements) {
-      auto const sample =
-          std::span(set.at(key).values).subspan((number - 1) * first.length, first.length);
+      auto const sample = sample_of(set.at(key), number);
       data.values.insert(data.values.end(), sample.begin(), sample.end());
     }
   }

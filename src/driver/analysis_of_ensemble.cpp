@@ -1,4 +1,4 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <numeric>
@@ -11,6 +11,7 @@
 namespace quarkloom::driver {
 namespace {
 using Names = std::vector<std::string>;
+using Members = std::vector<io::Member const*>;
 
 std::size_t position(Names const& names, std::string const& name) {
   return std::ranges::find(names, name) - names.begin();
@@ -20,6 +21,14 @@ void check_times(AnalysisInput const& input, io::Geometry const& geometry) {
   if (input.first_time) {
     throw InputError(Problem{"--first-time", "the files of quarkloom record their separations",
                              "leave the option out"});
+  }
+  for (auto const& [option, given] : {std::pair("--hadrons", input.hadrons.has_value()),
+                                      {"--backward", !input.backward.empty()},
+                                      {"--label-columns", input.label_columns.has_value()}}) {
+    if (!given) continue;
+    throw InputError(Problem{
+        option, "this describes a data set, but the files of quarkloom record what they hold",
+        "leave the option out"});
   }
   bool const is_open = geometry.boundary == io::Boundary::open;
   if (!input.period || (!is_open && *input.period == geometry.nt)) return;
@@ -54,12 +63,26 @@ io::CorrelatorRecord sub_matrix(io::CorrelatorRecord const& whole, Names const& 
   return part;
 }
 
+/// A line of an operator's content is a product, with a word for each hadron.
+int most_hadrons(io::Ensemble const& ensemble, io::CorrelatorRecord const& part) {
+  int most = 1;
+  for (auto const* names : {&part.sinks, &part.sources}) {
+    for (auto const& name : *names) {
+      auto const& op = ensemble.operators[io::index_of(ensemble.operators, name)];
+      for (auto const& product : op.hadron_content)
+        most = std::max(most, 1 + static_cast<int>(std::ranges::count(product, ' ')));
+    }
+  }
+  return most;
+}
+
 analysis::TimeModel time_model(io::Ensemble const& ensemble, io::CorrelatorRecord const& part) {
   auto const [backward, thermal] =
       io::time_dependence(part, ensemble.operators, ensemble.geometry.boundary);
   if (backward == io::Backward::none) return {};
   // Mesons without a sign return with amplitudes of their own, as a baryon's partners do.
   analysis::TimeModel model{ensemble.geometry.nt, analysis::Backward::baryon};
+  model.hadrons = most_hadrons(ensemble, part);
   if (thermal == physics::Thermal::constant) model.thermal = analysis::Thermal::constant;
   if (thermal == physics::Thermal::time_dependent)
     model.thermal = analysis::Thermal::time_dependent;
@@ -71,6 +94,10 @@ analysis::TimeModel time_model(io::Ensemble const& ensemble, io::CorrelatorRecor
   std::ranges::transform(part.sinks, std::back_inserter(model.sink_signs), sign);
   std::ranges::transform(part.sources, std::back_inserter(model.source_signs), sign);
   return model;
+}
+
+bool is_kept(analysis::Data const& data, int config) {
+  return std::ranges::binary_search(data.configs, config);
 }
 
 /// Whether there is a vacuum term to subtract. Throws InputError if there is, but it is unknown.
@@ -89,6 +116,7 @@ bool has_vacuum_term(io::Ensemble const& ensemble, analysis::Data const& data) {
       // What is odd under the reflection of time vanishes in the mean.
       has_a_mean = has_a_mean || traits.time_reversal != -1 || !data.time.period;
       lacking = lacking_one_points(ensemble, index);
+      std::erase_if(lacking, [&](int config) { return !is_kept(data, config); });
     }
     sides += has_one_point;
     sides_with_a_mean += has_a_mean;
@@ -108,20 +136,19 @@ bool has_vacuum_term(io::Ensemble const& ensemble, analysis::Data const& data) {
 /// The one-point functions fluctuate by far more than what is left once they are subtracted, and
 /// that noise cancels only if they come from the same time slices as the correlator. So each
 /// separation loses here what its own sink slices add to the vacuum term of the mean over all.
-void add_one_points(io::Ensemble const& ensemble, analysis::Data& data) {
+void add_one_points(io::Ensemble const& ensemble, Members const& members, analysis::Data& data) {
   std::size_t const times = data.separations.size();
-  auto const& members = ensemble.members;
   std::vector<Complex> source_means(data.sources.size());
-  for (auto const& member : members) {
+  for (auto const* member : members) {
     for (std::size_t b = 0; b < data.sources.size(); ++b) {
-      Complex const value = member.at_source[io::index_of(ensemble.operators, data.sources[b])];
+      Complex const value = member->at_source[io::index_of(ensemble.operators, data.sources[b])];
       data.source_one_points.push_back(std::conj(value));
       source_means[b] += value / static_cast<double>(members.size());
     }
   }
   for (std::size_t config = 0; config < members.size(); ++config) {
     for (std::size_t a = 0; a < data.sinks.size(); ++a) {
-      auto const own = std::span(members[config].at_sink)
+      auto const own = std::span(members[config]->at_sink)
                            .subspan(io::index_of(ensemble.operators, data.sinks[a]) * times, times);
       Complex const mean = std::reduce(own.begin(), own.end()) / static_cast<double>(times);
       data.sink_one_points.push_back(mean);
@@ -134,11 +161,8 @@ void add_one_points(io::Ensemble const& ensemble, analysis::Data& data) {
 }
 }  // namespace
 
-analysis::Data load_from_ensemble(AnalysisInput const& input) {
-  auto ensemble = gather(
-      input.files, {input.correlator.empty() ? std::nullopt : std::optional(input.correlator)});
-  Names names(ensemble.correlators.size());
-  std::ranges::transform(ensemble.correlators, names.begin(), &io::CorrelatorRecord::name);
+analysis::Data load_from(io::Ensemble const& ensemble, Names const& names,
+                         AnalysisInput const& input) {
   std::size_t const which = position(names, choose_correlator(input, names));
   auto const& whole = ensemble.correlators[which];
   check_times(input, ensemble.geometry);
@@ -148,11 +172,11 @@ analysis::Data load_from_ensemble(AnalysisInput const& input) {
   std::ranges::transform(ensemble.members, configs.begin(), &io::Member::config);
   analysis::Data data{whole.name, kept_configs(input, configs), ensemble.separations, part.sinks,
                       part.sources};
-  std::erase_if(ensemble.members, [&](io::Member const& member) {
-    return !std::ranges::binary_search(data.configs, member.config);
-  });
   std::size_t const times = data.separations.size();
+  Members members;
   for (auto const& member : ensemble.members) {
+    if (!is_kept(data, member.config)) continue;
+    members.push_back(&member);
     for (auto const& sink : part.sinks) {
       for (auto const& source : part.sources) {
         std::size_t const element =
@@ -163,7 +187,8 @@ analysis::Data load_from_ensemble(AnalysisInput const& input) {
     }
   }
   data.time = time_model(ensemble, part);
-  if (input.subtract_vacuum && has_vacuum_term(ensemble, data)) add_one_points(ensemble, data);
+  if (input.subtract_vacuum && has_vacuum_term(ensemble, data))
+    add_one_points(ensemble, members, data);
   return data;
 }
 }  // namespace quarkloom::driver

@@ -55,6 +55,7 @@ Json level(Level const& each) {
                  {"curve", each.curve},
                  {"overlaps", list(each.overlaps, overlap)},
                  {"models", list(each.models, model)}});
+  if (!each.overlaps.empty()) result["leading_operator"] = each.overlaps[each.leading].name;
   return result;
 }
 

@@ -1,13 +1,22 @@
-// driver/analysis_sources.hpp: the two halves of load_correlator(), and what they share.
+// driver/analysis_sources.hpp: the two halves of CorrelatorFiles, and what they share.
 #pragma once
 #include "driver/analysis_input.hpp"
 
 namespace quarkloom::driver {
-[[nodiscard]] analysis::Data load_from_ensemble(AnalysisInput const& input);
-[[nodiscard]] analysis::Data load_from_data_set(AnalysisInput const& input);
+/// `names` are those of all correlators or keys, as CorrelatorFiles::names() gives them.
+[[nodiscard]] analysis::Data load_from(io::Ensemble const& ensemble,
+                                       std::vector<std::string> const& names,
+                                       AnalysisInput const& input);
+[[nodiscard]] analysis::Data load_from(io::DataSet const& set,
+                                       std::vector<std::string> const& names,
+                                       AnalysisInput const& input);
 
-[[nodiscard]] std::vector<std::string> keys_of_data_set(
-    std::vector<std::filesystem::path> const& files);
+/// All keys, with the samples of those that the `correlators` can mean, or of all.
+[[nodiscard]] io::DataSet read_data_sets(AnalysisInput const& input,
+                                         std::vector<std::string> const& correlators);
+
+/// Fills in a data set's separations and time model, from the options and a table's header.
+void set_times(AnalysisInput const& input, io::Samples const& samples, analysis::Data& data);
 
 /// The one of `names` that --correlator gives, or the only one. Throws InputError otherwise.
 [[nodiscard]] std::string choose_correlator(AnalysisInput const& input,

@@ -30,10 +30,9 @@ std::string energy_of(analysis::Level const& level) {
   return with_error(level.energy) + (level.is_upper_bound ? "*" : "");
 }
 
-std::string largest_overlap(analysis::Level const& level) {
+std::string leading_overlap(analysis::Level const& level) {
   if (level.overlaps.empty()) return "-";
-  auto const& best = *std::ranges::max_element(
-      level.overlaps, {}, [](auto const& overlap) { return overlap.magnitude.value; });
+  auto const& best = level.overlaps[level.leading];
   return io::printable(best.name) + ' ' + with_error(best.magnitude);
 }
 }  // namespace
@@ -45,14 +44,14 @@ std::string summarise(plot::Analysed const& one) {
                                  io::printable(one.name), statistics.configs, statistics.bins,
                                  with_error(statistics.autocorrelation_time),
                                  statistics.vacuum_subtracted ? ", vacuum subtracted" : "");
-  Table table{{"level", "energy", "best fit", "exponentials", "chi2/dof", "p", "largest overlap"}};
+  Table table{{"level", "energy", "best fit", "exponentials", "chi2/dof", "p", "leading overlap"}};
   for (auto const& level : results.fit) {
     auto const& best = level.models.front();
     table.push_back({std::to_string(table.size() - 1), energy_of(level),
                      fmt::format("t = {} to {}", best.t_min, best.t_max),
                      std::to_string(best.exponentials),
                      fmt::format("{:.1f}/{}", best.chi2, best.dof),
-                     fmt::format("{:.2f}", best.p_value), largest_overlap(level)});
+                     fmt::format("{:.2f}", best.p_value), leading_overlap(level)});
   }
   if (!results.fit.empty()) text += aligned(table);
   if (results.gevp) {

@@ -78,16 +78,15 @@ void analyze(AnalyzeOptions options, std::ostream& out, std::ostream& warnings) 
   auto& input = options.input;
   input.files = with_folders_opened(input.files);
   check_targets(options);
-  auto const names =
-      options.correlators.empty() ? list_correlators(input.files) : options.correlators;
+  CorrelatorFiles files(input, options.correlators);
+  auto const& names = options.correlators.empty() ? files.names() : options.correlators;
   bool const several = names.size() > 1;
 
   Problems problems;
   std::vector<plot::Analysed> all;
   for (auto const& name : names) {
     io::collect(problems, [&] {
-      input.correlator = name;
-      auto const data = load_correlator(input);
+      auto const data = files.load(name);
       try {
         all.push_back({name, data.configs, analysis::analyze(data, options.method)});
       } catch (analysis::Drowned const& error) {

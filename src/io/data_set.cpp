@@ -1,17 +1,29 @@
 #include "io/data_set.hpp"
 
-#include <fmt/core.h>
-
-#include "core/error.hpp"
+#include <fmt/format.h>
 
 namespace quarkloom::io {
-void begin_samples(Samples& samples, std::size_t length, std::string const& place) {
-  if (samples.length == 0) samples = {place, length};
-  if (length == samples.length) return;
-  throw InputError(
-      Problem{place,
-              fmt::format("this sample has {} values, but the first of its key, at {}, has {}",
-                          length, samples.place, samples.length),
-              "give each sample of a key the same number of values, on one line in a text file"});
+void Samples::append(std::span<Complex const> more, std::size_t each, std::string const& where) {
+  if (length == 0) {
+    place = where;
+    length = each;
+  }
+  if (each != length) {
+    throw InputError(
+        Problem{where,
+                fmt::format("this sample has {} values, but the first of its key, at {}, has {}",
+                            each, place, length),
+                "give each sample of a key the same number of values, on one line in a text file"});
+  }
+  values.insert(values.end(), more.begin(), more.end());
+}
+
+void Samples::read(std::function<void()> const& action) {
+  if (fault) return;
+  try {
+    action();
+  } catch (InputError const& error) {
+    fault = error.problems().front();
+  }
 }
 }  // namespace quarkloom::io

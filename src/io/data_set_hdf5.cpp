@@ -62,17 +62,19 @@ void read_samples(Handle const& file, fs::path const& path, std::string const& n
       std::ranges::find_if_not(values, [](Complex z) { return std::isfinite(std::norm(z)); });
   if (bad != values.end())
     throw InputError(not_finite(place, "row", static_cast<int>((bad - values.begin()) / shape[1])));
-  begin_samples(samples, shape[1], place);
-  samples.values.insert(samples.values.end(), values.begin(), values.end());
+  samples.append(values, shape[1], place);
 }
 }  // namespace
 
-void read_hdf5_data_set(fs::path const& path, std::set<std::string> const& wanted, DataSet& set) {
+void read_hdf5_data_set(fs::path const& path, DataSetOptions const& options, DataSet& set) {
   Handle const file = hdf5::open_file(path);
   hdf5::reading(path.string(), [&] {
     for (auto const& key : datasets_in(file)) {
       Samples& samples = set[key];
-      if (wanted.contains(key)) read_samples(file, path, "/" + key, samples);
+      if (!options.wants(key)) continue;
+      samples.read([&] {
+        hdf5::reading(path.string(), [&] { read_samples(file, path, "/" + key, samples); });
+      });
     }
   });
 }

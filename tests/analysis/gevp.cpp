@@ -182,6 +182,32 @@ TEST(Gevp, ARepeatIsWithheldEvenIfAHigherLevelHasNoEffectiveMass) {
   EXPECT_GT(withheld, 0);
 }
 
+TEST(Gevp, TheLeadingOperatorIgnoresNormalisation) {
+  auto const data = three_operators().draw(1);
+  for (auto const& factors : {std::vector{1.0, 1.0, 1.0}, {1e-3, 100, 1}, {50, 1, 1e-4}}) {
+    auto const results = analyze(
+        changed(data, [&](Complex value,
+                          Place at) { return value * factors[at.sink] * factors[at.source]; }),
+        quick);
+    for (std::size_t n = 0; n < 3; ++n) EXPECT_EQ(results.fit.at(n).leading, n);
+  }
+}
+
+TEST(Gevp, LevelsKeepItsOrderWhateverTheirFitsGive) {
+  // The second operator's low state hides under a high one at the time of the vectors.
+  Synthetic const truth{.energies = {0.5, 0.4, 1.2},
+                        .overlaps = {{1, 0, 0}, {0, 1, 1.5}},
+                        .noise = 1e-3,
+                        .growth = 0};
+  auto const results =
+      analyze(truth.draw(1), {.reference_time = 1, .diagonalization_time = 2, .lanczos = false});
+  ASSERT_EQ(results.fit.size(), 2);
+  EXPECT_TRUE(agrees(results.fit[0].energy, 0.5, 0.001));
+  EXPECT_TRUE(agrees(results.fit[1].energy, 0.4, 0.001));
+  EXPECT_TRUE(results.fit[0].is_upper_bound);
+  EXPECT_TRUE(has_note(results, "Level 0 lies above level 1"));
+}
+
 TEST(Gevp, TheLastLevelOfTheBasisIsCalledAnUpperBound) {
   auto const data = three_operators().draw(1);
   auto const results = analyze(data, quick);

@@ -131,6 +131,15 @@ TEST(TimeDependence, ThermalTermsFollowTheHadrons) {
   }
 }
 
+TEST(TimeDependence, TheNumberOfHadronsReachesTheAnalysis) {
+  std::string product = "meson(dbar, g4 * g5, u)(0, 0, 0)";
+  for (int hadrons = 1; hadrons <= 3; ++hadrons, product += " * pip(0,0,0)") {
+    Project const project(matrix_deck({"pip(0,0,0)", product}));
+    (void)project.run();
+    EXPECT_EQ(load_correlator({{project.deck().output.at(1)}}).time.hadrons, hadrons);
+  }
+}
+
 TEST(TimeDependence, IsInTheFileAndReachesTheAnalysis) {
   using analysis::Backward;
   auto const expect = [](Project const& project, std::string const& word, Backward backward) {
