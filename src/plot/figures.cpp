@@ -87,8 +87,9 @@ std::span<Item const> shown(std::vector<Item> const& items) {
   return std::span(items).first(std::min(items.size(), most_curves));
 }
 
-std::string label(std::size_t level, Estimate energy) {
-  return fmt::format("E{} = {}", level, analysis::with_error(energy));
+std::string label(std::size_t number, analysis::Level const& level) {
+  return fmt::format("E{} {} {}", number, level.is_upper_bound ? "≤" : "=",
+                     analysis::with_error(level.energy));
 }
 
 Figure correlators(Analysed const& one) {
@@ -122,7 +123,7 @@ Figure effective_masses(Analysed const& one) {
   for (std::size_t k = 0; k < levels.size(); ++k) {
     auto const energy = levels[k].energy;
     auto const& models = levels[k].models;
-    chart.band(models.front().t_min, models.front().t_max, energy, k, label(k, energy));
+    chart.band(models.front().t_min, models.front().t_max, energy, k, label(k, levels[k]));
     times.cover(models.front().t_min);
     times.cover(models.front().t_max);
     energies.cover(energy.value, (k == 0 ? 8 : 2) * energy.error);
@@ -148,7 +149,11 @@ Figure effective_masses(Analysed const& one) {
   return chart.figure("effective-masses");
 }
 
-using Column = std::pair<std::string, std::vector<Estimate>>;
+struct Mark {
+  Estimate energy;
+  bool is_upper_bound = false;
+};
+using Column = std::pair<std::string, std::vector<Mark>>;
 
 Figure spectrum(std::string const& title, std::vector<Column> const& columns) {
   Chart chart(title, "", "aE");
@@ -156,7 +161,8 @@ Figure spectrum(std::string const& title, std::vector<Column> const& columns) {
     return chart.figure("spectrum");
   Interval energies;
   for (auto const& column : columns) {
-    for (auto const energy : column.second) energies.cover(energy.value, energy.error);
+    for (auto const& [energy, is_upper_bound] : column.second)
+      energies.cover(energy.value, energy.error);
   }
   double const span = std::max(energies.high - energies.low, 1e-6 * energies.high);
   // Narrow columns have no room for a number beside its band, nor for names side by side.
@@ -168,14 +174,20 @@ Figure spectrum(std::string const& title, std::vector<Column> const& columns) {
         "set label {} at first {}, graph 0 {}", plot::quoted(columns[k].first), k,
         crowded ? "right rotate by 35 offset 0,-0.7 font ',11'" : "center offset 0,-1"));
     double height = -std::numeric_limits<double>::infinity();
-    for (auto const energy : columns[k].second) {
+    auto marks = columns[k].second;
+    std::ranges::sort(marks, {}, [](Mark const& mark) { return mark.energy.value; });
+    for (auto const& [energy, is_upper_bound] : marks) {
       // The numbers of close levels stack up, a line apart.
       height = std::max(energy.value + (crowded ? energy.error : 0), height + span / 18);
       chart.band(k - 0.3, k + (crowded ? 0.3 : 0.1), energy, k, "");
       auto const place = crowded ? fmt::format("{}, {:.8g} center offset 0,0.4", k, height)
                                  : fmt::format("{}, {:.8g} left", k + 0.12, height);
-      chart.set(fmt::format("set label '{}' at {} front font ',{}'", analysis::with_error(energy),
-                            place, font));
+      chart.set(fmt::format("set label '{}{}' at {} front font ',{}'", is_upper_bound ? "≤ " : "",
+                            analysis::with_error(energy), place, font));
+      if (is_upper_bound) {
+        chart.set(fmt::format("set arrow from {:.8g}, {:.8g} rto 0, {:.8g} linetype {} front",
+                              k - 0.25, energy.value, -span / 14, k % 6 + 1));
+      }
       energies.cover(height);
     }
   }
@@ -185,18 +197,22 @@ Figure spectrum(std::string const& title, std::vector<Column> const& columns) {
   return chart.figure("spectrum");
 }
 
+Mark mark_of(Estimate energy) { return {energy}; }
+Mark mark_of(analysis::LanczosLevel const& level) { return {level.energy}; }
+Mark mark_of(analysis::Level const& level) { return {level.energy, level.is_upper_bound}; }
+
 template <class Level>
-std::vector<Estimate> energies_of(std::vector<Level> const& levels) {
-  std::vector<Estimate> energies;
-  energies.reserve(levels.size());
-  for (auto const& level : levels) energies.push_back(level.energy);
-  return energies;
+std::vector<Mark> energies_of(std::vector<Level> const& levels) {
+  std::vector<Mark> marks;
+  marks.reserve(levels.size());
+  for (auto const& level : levels) marks.push_back(mark_of(level));
+  return marks;
 }
 
 Figure spectrum_by_method(Analysed const& one) {
   auto const& results = one.results;
   std::vector<Column> columns{{"fit", energies_of(results.fit)}};
-  if (results.gevp) columns.emplace_back("GEVP", results.gevp->energies);
+  if (results.gevp) columns.emplace_back("GEVP", energies_of(results.gevp->energies));
   if (!results.lanczos.empty()) columns.emplace_back("Lanczos", energies_of(results.lanczos));
   return spectrum(one.name + ": spectrum", columns);
 }
@@ -207,7 +223,8 @@ Figure lanczos(Analysed const& one) {
   if (std::ranges::all_of(steps, [](auto const& step) { return step.levels.empty(); }))
     return chart.figure("lanczos");
   Estimate const fit = one.results.fit.front().energy;
-  chart.band(steps.front().order - 0.5, steps.back().order + 0.5, fit, 0, "fit: " + label(0, fit));
+  chart.band(steps.front().order - 0.5, steps.back().order + 0.5, fit, 0,
+             "fit: " + label(0, one.results.fit.front()));
   Interval energies;
   energies.cover(fit.value, 8 * fit.error);
   for (auto const& [order, levels] : steps) {

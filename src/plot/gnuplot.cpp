@@ -1,12 +1,14 @@
 #include "plot/gnuplot.hpp"
 
 #include <fcntl.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <spawn.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <array>
+#include <bit>
 #include <cerrno>
 #include <fstream>
 #include <iterator>
@@ -58,17 +60,44 @@ std::optional<bool> run_gnuplot(fs::path const& folder, std::string script) {
   int status = 0;
   return error == 0 && waitpid(child, &status, 0) == child && status == 0;
 }
+
+/// The bytes of the first character, or 0 if it is no UTF-8 or none that XML allows.
+std::size_t character_size(std::string_view text) {
+  auto const first = static_cast<unsigned char>(text[0]);
+  auto const size = static_cast<std::size_t>(std::countl_one(first));
+  if (size == 0) return 1;
+  if (size == 1 || size > 4 || size > text.size()) return 0;
+  unsigned code = first & (0x7FU >> size);
+  for (char const c : text.substr(1, size - 1)) {
+    auto const next = static_cast<unsigned char>(c);
+    if (std::countl_one(next) != 1) return 0;
+    code = code << 6U | (next & 0x3FU);
+  }
+  constexpr std::array least{0x80U, 0x800U, 0x10000U};
+  bool const is_reserved = (code >= 0xD800 && code <= 0xDFFF) || code == 0xFFFE || code == 0xFFFF;
+  return code >= least.at(size - 2) && code <= 0x10FFFF && !is_reserved ? size : 0;
+}
 }  // namespace
 
 std::string quoted(std::string_view text) {
+  // Gnuplot copies the first two into XML as they are, and expands the third.
+  constexpr std::array<std::string_view, 3> markup{"]]>", "&#", "\\U+"};
+  constexpr std::string_view zero_width_space = "\xE2\x80\x8B";
   std::string result = "'";
-  for (char const c : text) {
-    // Gnuplot misreads a doubled quote at a string's start or beside another, as in psi''.
-    if (c == '\'') {
+  while (!text.empty()) {
+    auto const size = character_size(text);
+    auto const first = static_cast<unsigned char>(text[0]);
+    if (size == 0) {
+      result += fmt::format("\\x{:02x}", first);
+    } else if (first == '\'') {
+      // Gnuplot misreads a doubled quote at a string's start or beside another, as in psi''.
       result += R"('."'".')";
     } else {
-      result += static_cast<unsigned char>(c) < ' ' ? ' ' : c;
+      result += first < ' ' ? " " : text.substr(0, size);
     }
+    if (std::ranges::any_of(markup, [&](auto each) { return text.starts_with(each); }))
+      result += zero_width_space;
+    text.remove_prefix(std::max<std::size_t>(size, 1));
   }
   return result + '\'';
 }

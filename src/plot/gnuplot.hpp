@@ -12,7 +12,8 @@ struct Figure {
   std::string commands;  // with their data, and without terminal or output
 };
 
-/// A string of gnuplot's in which nothing is substituted or run.
+/// A string of gnuplot's in which nothing is substituted or run, and that is valid in XML.
+/// Bytes that are no UTF-8 show as \xNN.
 [[nodiscard]] std::string quoted(std::string_view text);
 
 class Plotter {

@@ -73,10 +73,15 @@ TEST_F(Analyze, AnUpperBoundIsMarkedWhereverItsNumberIsPrinted) {
   };
   EXPECT_THAT(run(text).out, testing::Not(HasSubstr("*")));
   EXPECT_EQ(is_bound(), false);
+  auto const scripts = {"spectrum.gp", "rho/spectrum.gp", "rho/effective-masses.gp"};
+  for (auto const* script : scripts)
+    EXPECT_THAT(read_text(plots / script), testing::Not(HasSubstr("≤"))) << script;
 
   auto const brief = run(text, {"--t-max", "4"}).out;
   EXPECT_EQ(is_bound(), true);
   EXPECT_EQ(std::ranges::count(brief, '*'), 5) << "each level twice, and the legend";
+  for (auto const* script : scripts)
+    EXPECT_THAT(read_text(plots / script), HasSubstr("≤")) << script;
 }
 
 TEST_F(Analyze, AConfigurationThatDrownsTheSignalIsReportedAndDrawn) {
@@ -130,6 +135,16 @@ TEST_F(Analyze, PrimesInNamesStayText) {
     EXPECT_EQ(run(samples(name, 0.4)).err, "");
     EXPECT_THAT(read_text(plots / "correlators.svg"), HasSubstr(name + ": correlators"));
   }
+}
+
+TEST_F(Analyze, AnyKeyGivesValidXml) {
+  if (!has_gnuplot()) GTEST_SKIP() << "gnuplot is not installed";
+  // Latin-1, a surrogate, no character, an overlong and a cut-off one; then markup.
+  std::string const key = "\xE9.\xED\xA0\x80.\xEF\xBF\xBF.\xC0\x80.\xCF.π]]>&#x1;\\U+0001";
+  ASSERT_EQ(run(samples(key, 0.4)).err, "");
+  EXPECT_THAT(read_text(plots / "spectrum.svg"),
+              HasSubstr(R"(\xe9.\xed\xa0\x80.\xef\xbf\xbf.\xc0\x80.\xcf.π)"
+                        "]\u200B]>&amp;\u200B#x1;\\\u200BU+0001"));
 }
 
 TEST_F(Analyze, AHistorysTicsDiffer) {
