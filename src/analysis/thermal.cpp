@@ -35,6 +35,16 @@ double largest_share(Level const& level, std::span<Curve const> diagonal, Shape 
   return largest;
 }
 
+/// Noise alone often makes a fit with further terms a little better and a little higher. It
+/// rarely makes it much better, or much higher.
+bool is_pulled_down(Level const& plain, Level const& thermal) {
+  auto const [energy, error] = plain.energy;
+  double const rise = thermal.energy.value - energy;
+  double const gain = plain.criterion - thermal.criterion;
+  if (gain > decisive && rise > 2 * error) return true;
+  return gain > 0 && rise > 3 * error && rise > 0.1 * energy;
+}
+
 std::string remedy_for(Shape const& shape) {
   return shape.period > 0
              ? "say how many hadrons each state holds: --hadrons 1, or --hadrons 2 or more to "
@@ -84,10 +94,7 @@ void refuse_thermal_doubt(Data const& data, Series const& lowest, Results const&
   auto const other =
       average_fits(series, series.resampled(resampler), {anchor}, resampler, options);
   if (other.verdict != Verdict::found) return;
-  auto const [value, error] = level.energy;
-  double const rise = other.level.energy.value - value;
-  bool const is_better = other.level.criterion < level.criterion - decisive;
-  if (rise < (is_better ? 2 * error : 3 * std::hypot(error, other.level.energy.error))) return;
+  if (!is_pulled_down(level, other.level)) return;
   throw InputError(
       {data.name,
        fmt::format("the correlator falls too slowly at late times, as with thermal terms{}: the "

@@ -111,7 +111,14 @@ bool has_decimal_commas(Cells const& cells) {
   return evidence;
 }
 
-Row row_of(std::string_view line) {
+std::string_view separator_of(std::string_view line, std::string_view first_word) {
+  if (has_any(line, ";")) return ";";
+  if (has_any(line, "\t") && !has_any(first_word, ",")) return "\t";
+  return has_any(line, ",") ? "," : spaces;
+}
+
+/// `usual` is the comma or semicolon that parts most rows of the file, if that is known.
+Row row_of(std::string_view line, std::string_view usual) {
   Row row;
   row.is_comment = trimmed(line).starts_with('#') && !starts_with_error(trimmed(line));
   line = row.is_comment ? trimmed(line).substr(1) : without_comment(line);
@@ -119,18 +126,15 @@ Row row_of(std::string_view line) {
   line = trimmed(line);
   auto const first = line.substr(0, line.find_first_of(spaces));
   auto const rest = trimmed(line.substr(first.size()));
-  if (is_spaced(first, rest)) {
+  if (is_spaced(first, rest) && !has_any(line, usual)) {
     row.cells = {first};
     split_after_key(rest, row.cells);
     row.is_delimited = has_any(line, "\t") && !has_any(line, " ");
   } else {
-    auto const* const separator = has_any(line, ";")                            ? ";"
-                                  : has_any(line, "\t") && !has_any(first, ",") ? "\t"
-                                  : has_any(line, ",")                          ? ","
-                                                                                : nullptr;
-    row.is_delimited = separator != nullptr;
+    row.separator = has_any(line, usual) ? usual : separator_of(line, first);
+    row.is_delimited = row.separator != spaces;
     row.ends_in_empty = row.ends_in_empty || line.ends_with(',') || line.ends_with(';');
-    split(line, row.is_delimited ? separator : spaces, row.cells);
+    split(line, row.separator, row.cells);
   }
   while (!row.cells.empty() && row.cells.back().empty()) row.cells.pop_back();
   row.decimal_commas = row.is_delimited && has_any(line, ",") && has_decimal_commas(row.cells);
@@ -146,9 +150,9 @@ void drop_empty_margin(std::vector<Row>& rows) {
     }
   }
 }
-}  // namespace
 
-std::vector<Row> rows_of(std::string_view text, std::filesystem::path const& path) {
+std::vector<Row> cut(std::string_view text, std::string_view usual,
+                     std::filesystem::path const& path) {
   constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
   std::vector<Row> rows;
   for (std::size_t number = 1; !text.empty(); ++number) {
@@ -162,9 +166,20 @@ std::vector<Row> rows_of(std::string_view text, std::filesystem::path const& pat
     }
     // On any line, because files are joined with cat.
     if (line.starts_with(byte_order_mark)) line.remove_prefix(byte_order_mark.size());
-    auto row = row_of(line);
+    auto row = row_of(line, usual);
     row.line = number;
     if (!row.cells.empty()) rows.push_back(std::move(row));
+  }
+  return rows;
+}
+}  // namespace
+
+std::vector<Row> rows_of(std::string_view text, std::filesystem::path const& path) {
+  auto rows = cut(text, "", path);
+  // Otherwise a space within a cell would make a key of what is before it.
+  for (std::string_view const usual : {",", ";"}) {
+    auto const count = std::ranges::count(rows, usual, &Row::separator);
+    if (2 * count > std::ssize(rows) && count < std::ssize(rows)) rows = cut(text, usual, path);
   }
   drop_empty_margin(rows);
   return rows;

@@ -14,6 +14,7 @@ namespace quarkloom::io::text_rows {
 struct Row {
   std::size_t line = 0;
   std::vector<std::string_view> cells;
+  std::string_view separator;  // empty if a space follows the first cell
   bool is_comment = false;     // its cells are then those after the #
   bool is_delimited = false;   // by something other than spaces, as a spreadsheet does it
   bool ends_in_empty = false;  // empty cells were taken off its end

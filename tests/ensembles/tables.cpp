@@ -84,6 +84,8 @@ TEST_F(Tables, NoSpoiltCellDropsASample) {
     EXPECT_THAT(refusal_of(text(row + keyed)), HasSubstr("pion.csv:1")) << row;
     EXPECT_THAT(refusal_of(text(keyed + row)), HasSubstr("pion.csv:10")) << row;
   }
+  EXPECT_THAT(refusal_of(text(table("pion,{1},{2}\n") + "pion,ca. 0.5,1\n")),
+              HasSubstr("pion.csv:10"));
   EXPECT_EQ(refusal_of(text(keyed + "#pion 1 2 3\n#### 2 more follow\npion 1 2 3 #TODO\n")), "");
 }
 
