@@ -27,6 +27,17 @@ bool can_matter(Level const& level, int period) {
   return 4 * std::sinh(energy) * std::exp(-energy * (period - 2 * last)) > level.energy.error;
 }
 
+/// Whether taking an unclear sign as even could give a wrong energy.
+bool differ(Average const& even, Average const& odd, Shape const& shape) {
+  if (even.verdict != Verdict::found) return true;
+  auto const [energy, error] = even.level.energy;
+  bool const has_odd = odd.verdict == Verdict::found;
+  double const change = std::abs(odd.level.energy.value - energy);
+  if (shape.thermal == Thermal::none) return !has_odd || change > error;
+  // Thermal terms outweigh the backward part, and their models alone move a fit by an error or two.
+  return has_odd && change > 3 * std::hypot(error, odd.level.energy.error);
+}
+
 Trial try_signs(Folded const& folded, std::size_t element, Resampler const& resampler,
                 Options const& options) {
   Trial trial;
@@ -49,9 +60,7 @@ Trial try_signs(Folded const& folded, std::size_t element, Resampler const& resa
   if (double const lead = odd.criterion - even.criterion; std::abs(lead) > decisive) {
     trial.sign = lead > 0 ? 1 : -1;
   } else {
-    trial.is_unclear =
-        !has_even || !has_odd ||
-        std::abs(even.level.energy.value - odd.level.energy.value) > even.level.energy.error;
+    trial.is_unclear = differ(even, odd, shape);
   }
   return trial;
 }
@@ -72,14 +81,17 @@ Problem unclear(Data const& data, Trial const& trial) {
   auto const energy = [](Average const& each) {
     return each.verdict == Verdict::found ? with_error(each.level.energy) : "no clear energy";
   };
+  std::string const hadrons =
+      data.time.may_be_thermal ? "; if the states hold several hadrons, also --hadrons" : "";
   return {data.name,
           fmt::format("the data do not show the sign of the backward part, and it matters: {} "
                       "gives {} if it is even in time (cosh), and {} if it is odd (sinh)",
                       trial.name, energy(trial.even), energy(trial.odd)),
-          data.sinks.size() * data.sources.size() == 1
-              ? "pass --backward even or --backward odd; for a baryon, --backward other"
-              : "pass --backward even, odd or other; if the operators differ under time reversal, "
-                "give each one's sign, as in --backward even,odd"};
+          (data.sinks.size() * data.sources.size() == 1
+               ? "pass --backward even or --backward odd; for a baryon, --backward other"
+               : "pass --backward even, odd or other; if the operators differ under time reversal, "
+                 "give each one's sign, as in --backward even,odd") +
+              hadrons};
 }
 }  // namespace
 

@@ -120,6 +120,14 @@ TEST(Signs, OneThatIsUnclearStopsOnlyIfItMatters) {
              0.5, 0.01));
 }
 
+TEST(Signs, NeedNoOptionWhereThermalTermsOutweighTheBackwardPart) {
+  for (int seed = 2; seed <= 6; ++seed) {
+    auto const data =
+        data_set(21, 0.02, seed, [](int time) { return std::pow(meson(0.14, time), 3); });
+    EXPECT_NEAR(ground_state(with_hadrons(data, 3)).value, 0.42, 0.01) << seed;
+  }
+}
+
 TEST(Signs, OfAMatrixAreFoundForEachElement) {
   Synthetic truth{.times = 20,
                   .energies = {0.1, 0.6},
