@@ -185,8 +185,10 @@ Figure spectrum(std::string const& title, std::vector<Column> const& columns) {
       chart.set(fmt::format("set label '{}{}' at {} front font ',{}'", is_upper_bound ? "≤ " : "",
                             analysis::with_error(energy), place, font));
       if (is_upper_bound) {
-        chart.set(fmt::format("set arrow from {:.8g}, {:.8g} rto 0, {:.8g} linetype {} front",
-                              k - 0.25, energy.value, -span / 14, k % 6 + 1));
+        chart.set(
+            fmt::format("set arrow from {:.8g}, {:.8g} rto 0, {:.8g} linetype {} filled size "
+                        "screen 0.014,25 fixed front",
+                        k - 0.25, energy.value, -span / 10, k % 6 + 1));
       }
       energies.cover(height);
     }

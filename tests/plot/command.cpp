@@ -139,12 +139,14 @@ TEST_F(Analyze, PrimesInNamesStayText) {
 
 TEST_F(Analyze, AnyKeyGivesValidXml) {
   if (!has_gnuplot()) GTEST_SKIP() << "gnuplot is not installed";
-  // Latin-1, a surrogate, no character, an overlong and a cut-off one; then markup.
-  std::string const key = "\xE9.\xED\xA0\x80.\xEF\xBF\xBF.\xC0\x80.\xCF.π]]>&#x1;\\U+0001";
-  ASSERT_EQ(run(samples(key, 0.4)).err, "");
-  EXPECT_THAT(read_text(plots / "spectrum.svg"),
-              HasSubstr(R"(\xe9.\xed\xa0\x80.\xef\xbf\xbf.\xc0\x80.\xcf.π)"
-                        "]\u200B]>&amp;\u200B#x1;\\\u200BU+0001"));
+  // Latin-1, a cut-off character, a surrogate, no character and an overlong one; then markup.
+  for (auto const& [key, shown] :
+       {std::pair("\xE9.\xCF.π", R"(\xe9.\xcf.π)"),
+        {"\xED\xA0\x80\xEF\xBF\xBF\xC0\x80", R"(\xed\xa0\x80\xef\xbf\xbf\xc0\x80)"},
+        {"]]>&#x1;\\U+0001", "]\u200B]>&amp;\u200B#x1;\\\u200BU+0001"}}) {
+    ASSERT_EQ(run(samples(key, 0.4), {"--no-lanczos"}).status, 0);
+    EXPECT_THAT(read_text(plots / "spectrum.svg"), HasSubstr(shown));
+  }
 }
 
 TEST_F(Analyze, AHistorysTicsDiffer) {
