@@ -82,6 +82,19 @@ void refuse_summary(Row const& row, fs::path const& path) {
                            fmt::format("the row \"{}\" is no sample", printable(row.cells[0])),
                            "delete it, or start it with #"});
 }
+
+/// A correlator falls along its row, so no two samples lie wholly above another.
+void refuse_transposed(std::span<Complex const> values, std::size_t length, fs::path const& path) {
+  std::size_t const rows = values.size() / length;
+  if (length < fewest_rows || rows < 4) return;
+  auto const size = [](Complex value) { return std::abs(value); };
+  auto const early = std::ranges::min(values.first(2 * length), {}, size);
+  auto const middle = std::ranges::max(values.subspan(rows / 2 * length, length), {}, size);
+  if (size(early) <= size(middle)) return;
+  throw InputError(
+      Problem{path.string(), "the values fall down the columns, and not along the rows",
+              "transpose the table: a row is one sample, and a column one separation"});
+}
 }  // namespace
 
 std::vector<int> separations_in(Row const& row) {
@@ -123,6 +136,8 @@ void read_table(std::span<Row const> preamble, std::span<Row const> rows,
     auto const values = values_of(row, labels, path);
     samples.append(values, values.size(), place_of(row, path));
   }
+  refuse_transposed(std::span(samples.values).last(rows.size() * samples.length), samples.length,
+                    path);
   if (labels > 0 && !label_columns) {
     samples.notes.push_back(
         fmt::format("The values of {} start in column {}; what is before them labels the rows.",

@@ -127,11 +127,12 @@ void read_keys(std::vector<Row> rows, DataSetOptions const& options, fs::path co
     if (auto const own = by_key.find(row.cells[0]); own != by_key.end())
       own->second.insert(own->second.begin(), row);
   }
-  for (auto const& [key, own] : by_key) {
+  for (auto const& entry : by_key) {
+    auto const& [key, own] = entry;
     refuse_lost_key(key, own, body.size(), options, path);
     Samples& samples = set[std::string(key)];
     if (!options.wants(std::string(key))) continue;
-    samples.read([&] { read_key(own, path, samples); });
+    samples.read([&] { read_key(entry.second, path, samples); });
     if (separations.size() == samples.length) samples.separations = separations;
   }
 }

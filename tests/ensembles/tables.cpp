@@ -102,6 +102,15 @@ TEST_F(Tables, WhatIsAmbiguousIsNamedAndAnOptionSettlesIt) {
   EXPECT_THAT(refusal_of(text(csv, {.label_columns = -1})), HasSubstr("0 or more"));
 }
 
+TEST_F(Tables, OneWithASampleInEachColumnIsRefused) {
+  std::string content;
+  for (int time = 0; time < 6; ++time) {
+    for (int k = 1; k <= samples; ++k) content += fmt::format("{} ", (1 + 0.01 * k) / (1 + time));
+    content += '\n';
+  }
+  EXPECT_THAT(refusal_of(text(content)), HasSubstr("transpose"));
+}
+
 TEST_F(Tables, KeysMayStillBeNumbersOrHoldSeparators) {
   auto const both = text(table("1 {1} {2}\n2 {1} {3}\n"));
   EXPECT_THAT(driver::list_correlators(both.files), ElementsAre("1", "2"));
