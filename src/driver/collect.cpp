@@ -80,7 +80,7 @@ void collect(CollectOptions options, std::ostream& out) {
                   "write it as in mesons/run1, which gives mesons/run1.1000.h5"});
   }
   problems.throw_if_any();
-  auto const ensemble = gather(options.files, {.same_ensemble = options.same_ensemble});
+  auto const ensemble = gather(options.files, options.same_ensemble);
   if (options.for_pyerrors) {
     write_for_pyerrors(ensemble, options);
   } else {

@@ -10,7 +10,7 @@ struct CollectOptions {
   std::filesystem::path output;  // with `for_pyerrors`, the stem of the files' names
   bool for_pyerrors = false;
   bool overwrite = false;
-  bool same_ensemble = false;  // as in GatherOptions
+  bool same_ensemble = false;  // as in gather()
 };
 
 /// Throws InputError, and then has written nothing.

@@ -42,7 +42,7 @@ void require_not_superseded(fs::path const& path) {
 
 class Gatherer {
  public:
-  explicit Gatherer(GatherOptions options) : options_(std::move(options)) {}
+  explicit Gatherer(bool same_ensemble) : same_ensemble_(same_ensemble) {}
 
   void add(fs::path const& path) {
     auto const output = read_if_output(path);
@@ -53,8 +53,7 @@ class Gatherer {
       first_ = path;
     }
     require_same_ensemble(part, path);
-    if (!options_.same_ensemble)
-      inputs_.add(path, recorded(part.deck_text), output ? &*output : nullptr);
+    if (!same_ensemble_) inputs_.add(path, recorded(part.deck_text), output ? &*output : nullptr);
     if (output) repeated_.add(path, *output);
     for (auto& member : members) {
       auto const [at, is_new] = origins_.try_emplace(member.config, path);
@@ -66,10 +65,6 @@ class Gatherer {
       }
       // The result then does not depend on the order of the files.
       if (at == origins_.begin()) whole_.deck_text = part.deck_text;
-      for (std::size_t k = 0; k < part.correlators.size(); ++k) {
-        if (options_.only && part.correlators[k].name != *options_.only)
-          member.correlators[k] = std::vector<Complex>();
-      }
       reorder_operators(part, member);
       whole_.members.push_back(std::move(member));
     }
@@ -154,7 +149,7 @@ class Gatherer {
     }
   }
 
-  GatherOptions options_;
+  bool same_ensemble_;
   io::Ensemble whole_;
   fs::path first_;
   std::map<int, fs::path> origins_;
@@ -192,9 +187,9 @@ std::vector<fs::path> with_folders_opened(std::vector<fs::path> const& paths) {
   return files;
 }
 
-io::Ensemble gather(std::vector<fs::path> const& files, GatherOptions const& options) {
+io::Ensemble gather(std::vector<fs::path> const& files, bool same_ensemble) {
   Problems problems;
-  Gatherer gatherer(options);
+  Gatherer gatherer(same_ensemble);
   for (auto file = files.begin(); file != files.end() && !problems.is_full(); ++file)
     io::collect(problems, [&] { gatherer.add(*file); });
   problems.throw_if_any();

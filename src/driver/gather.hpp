@@ -1,18 +1,11 @@
 // driver/gather.hpp: joins outputs and ensembles into one ensemble.
 #pragma once
 #include <filesystem>
-#include <optional>
-#include <string>
 #include <vector>
 
 #include "io/ensemble.hpp"
 
 namespace quarkloom::driver {
-struct GatherOptions {
-  std::optional<std::string> only;  // the values of all other correlators are left empty
-  bool same_ensemble = false;       // the inputs may have moved or changed
-};
-
 /// Replaces each folder by the outputs and ensembles in it, which may lie among a campaign's
 /// inputs.
 [[nodiscard]] std::vector<std::filesystem::path> with_folders_opened(
@@ -20,8 +13,9 @@ struct GatherOptions {
 
 /// Sorts by configuration. Throws one InputError with every file that is damaged, is not ours,
 /// is superseded, repeats a configuration or its data, or belongs to another deck or ensemble.
+/// With `same_ensemble`, the inputs may have moved or changed.
 [[nodiscard]] io::Ensemble gather(std::vector<std::filesystem::path> const& files,
-                                  GatherOptions const& options = {});
+                                  bool same_ensemble = false);
 
 /// The configurations whose outputs are of format version 1, and so lack the one-point functions of
 /// the operator with this index.

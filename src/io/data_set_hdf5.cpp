@@ -48,8 +48,9 @@ void read_samples(Handle const& file, fs::path const& path, std::string const& n
                              unfinished_remedy});
   }
   std::vector<Complex> values;
-  H5T_class_t const kind = H5Tget_class(Handle(H5Dget_type(dataset.id())).id());
-  if (kind == H5T_COMPOUND) {
+  Handle const type(H5Dget_type(dataset.id()));
+  H5T_class_t const kind = H5Tget_class(type.id());
+  if (kind == H5T_COMPOUND || hdf5::native_complex_type(type)) {
     values = ComplexDataset::open(file, path, name).read_all();
   } else if (kind == H5T_FLOAT || kind == H5T_INTEGER) {
     auto const reals = hdf5::read_reals(file, name);

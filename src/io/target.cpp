@@ -70,7 +70,8 @@ bool is_of_kind(fs::path const& path, FileKind kind) {
            head.starts_with("digraph plan {\n  node [shape=box, style=filled];\n");
   }
   return kind == FileKind::plot && head.find("Produced by GNUPLOT") != std::string::npos &&
-         head_of(fs::path(path).replace_extension(".gp")).starts_with("# checksum ");
+         head_of(fs::path(path).replace_extension(".gp")).find("load 'style.gp'") !=
+             std::string::npos;
 }
 
 /// Opening a job's log again would truncate it.

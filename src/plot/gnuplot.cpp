@@ -16,6 +16,7 @@
 
 #include "core/digest.hpp"
 #include "io/atomic_file.hpp"
+#include "io/target.hpp"
 
 namespace quarkloom::plot {
 namespace {
@@ -119,6 +120,9 @@ void Plotter::keep_if_edited(fs::path const& script) const {
 void Plotter::draw(fs::path const& folder, Figure const& figure) {
   std::string const script = figure.name + ".gp";
   std::string const image = figure.name + ".svg";
+  Problems problems;
+  io::check_target(folder / image, io::FileKind::plot, true, "--plots", problems);
+  problems.throw_if_any();
   if (!io::name_is_taken(folder / "style.gp"))
     io::write_atomically(folder / "style.gp", style, false);
   keep_if_edited(folder / script);

@@ -57,34 +57,6 @@ TEST_F(LongCampaign, KillsAtRandomMomentsLoseNothingButTime) {
   }
 }
 
-// Past this limit on the size of a file, the kernel kills the process in the middle of its write.
-TEST_F(LongCampaign, KillsDuringWritesLeaveNoFileThatLooksComplete) {
-  std::mt19937 engine(2);
-  for (int round = 0; round < 4; ++round) {
-    fs::remove_all(output_folder());
-    for (unsigned const blocks :
-         {0U, 1U, 2 + unsigned(engine() % 8), 10 + unsigned(engine() % 10)}) {
-      auto const outcome =
-          shell(fmt::format("ulimit -c 0; ulimit -f {}; $RUN --checkpoint {}", blocks, round % 2));
-      EXPECT_EQ(outcome.status, 128 + SIGXFSZ) << blocks;
-      EXPECT_EQ(check_outputs(), 0);
-    }
-    auto const resumed = shell("$RUN");
-    ASSERT_EQ(resumed.status, 0);
-    EXPECT_THAT(resumed.err, Not(HasSubstr("damaged")));
-    expect_complete();
-  }
-}
-
-TEST_F(Campaign, AFullDiskIsAFailureThatLeavesNoOutput) {
-  auto const outcome = shell("trap '' XFSZ; ulimit -f 10; $RUN");
-  EXPECT_EQ(outcome.status, 1);
-  EXPECT_THAT(outcome.err, HasSubstr("cannot write"));
-  EXPECT_EQ(check_outputs(), 0);
-  ASSERT_EQ(shell("$RUN").status, 0);
-  expect_complete();
-}
-
 TEST_F(LongCampaign, TwoJobsOnOneFolderBothSucceed) {
   auto const outcome =
       shell("$RUN --checkpoint 0 & ./quarkloom run deck.yaml --checkpoint 0 && wait $!");

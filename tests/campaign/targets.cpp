@@ -51,6 +51,13 @@ TEST_F(Campaign, AReportSparesProtectedFilesAndNamesOfResultsToCome) {
               HasSubstr("named like a file of data"));
 }
 
+TEST_F(Campaign, PlotsSpareAnImageThatIsNotOurs) {
+  auto const outcome = shell(
+      "$RUN && mkdir p && echo '<svg/>' > p/spectrum.svg && ./quarkloom analyze out --plots p");
+  EXPECT_THAT(outcome.err, HasSubstr("spectrum.svg exists, and is not a plot"));
+  EXPECT_EQ(read_text(project.path("p/spectrum.svg")), "<svg/>\n");
+}
+
 TEST(SideFiles, AreCheckedAgainWhenTheyAreWrittenAndFollowLinks) {
   TemporaryFolder const folder;
   write_text(folder / "notes", "mine");

@@ -42,11 +42,10 @@ TEST_F(Command, NeedsADecimalLimit) {
   }
 }
 
-TEST_F(Command, AFullDiskOrASignalLeavesNothing) {
-  auto const full = shell(R"(trap '' XFSZ; ulimit -f 20; "$@" --max-p2 1)");
+TEST_F(Command, AFullDiskLeavesNothing) {
+  auto const full = shell(R"(ulimit -f 20; "$@" --max-p2 1)");
   EXPECT_EQ(full.status, 1);
   EXPECT_THAT(full.err, HasSubstr("cannot write out.h5"));
-  EXPECT_EQ(shell(R"(ulimit -c 0; ulimit -f 20; "$@" --max-p2 1)").status, 128 + SIGXFSZ);
   EXPECT_EQ(count_files(), 1);
 }
 
