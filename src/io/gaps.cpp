@@ -3,11 +3,10 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <array>
 #include <bit>
 #include <cmath>
 #include <cstdint>
-#include <numeric>
+#include <cstring>
 
 #include "io/faults.hpp"
 
@@ -17,30 +16,40 @@ namespace {
 constexpr double single_underflow = 1e-33;
 constexpr double double_underflow = 1e-290;
 
-/// Sums `term(k)` for k < size. Independent partial sums let the compiler vectorise.
-template <class Real, class Term>
-Real sum_of(std::size_t size, Term const& term) {
-  constexpr std::size_t lanes = 64 / sizeof(Real);
-  std::array<Real, lanes> sums{};
-  std::size_t k = 0;
-  for (; k + lanes <= size; k += lanes) {
-    for (std::size_t lane = 0; lane < lanes; ++lane) sums[lane] += term(k + lane);
-  }
-  for (; k < size; ++k) sums[0] += term(k);
-  return std::accumulate(sums.begin(), sums.end(), Real{0});
+// Compilers do not vectorise comparisons of complex numbers, so these do it by hand.
+using Doubles [[gnu::vector_size(16)]] = double;
+using Floats [[gnu::vector_size(16)]] = float;
+
+template <class Pack>
+Pack load(void const* from) {
+  Pack pack;
+  std::memcpy(&pack, from, sizeof(Pack));
+  return pack;
 }
 
-template <class Real>
-bool has_blank(std::span<std::complex<Real> const> values, Fill fill) {
-  if (values.empty()) return false;
-  auto const* const x = reinterpret_cast<Real const*>(values.data());
-  auto const blank = [x](std::size_t k) {
-    Real const size = std::abs(x[2 * k]) + std::abs(x[2 * k + 1]);
-    Real const step = std::abs(x[2 * k] - x[2 * k + 2]) + std::abs(x[2 * k + 1] - x[2 * k + 3]);
-    return std::min(size, step) == 0 ? Real{1} : Real{0};
-  };
-  return values.back() == Real{0} || sum_of<Real>(values.size() - 1, blank) > 0 ||
-         (fill && std::ranges::find(values, std::complex<Real>(*fill)) != values.end());
+/// Keeps a lane of a comparison only if it holds for the real and the imaginary part.
+template <class Mask>
+Mask for_both_parts(Mask mask) {
+  if constexpr (sizeof(mask[0]) == sizeof(double)) {
+    return mask & Mask{mask[1], mask[0]};
+  } else {
+    return mask & Mask{mask[1], mask[0], mask[3], mask[2]};
+  }
+}
+
+template <class Pack, class Number>
+bool has_blank(std::span<Number const> values, Fill fill) {
+  constexpr std::size_t step = sizeof(Pack) / sizeof(Number);
+  decltype(Pack{} == Pack{}) found{};
+  std::size_t k = 0;
+  for (; k + step < values.size(); k += step) {
+    auto const here = load<Pack>(&values[k]);
+    found |= for_both_parts(here == Pack{}) | for_both_parts(here == load<Pack>(&values[k + 1]));
+  }
+  auto const rest = values.subspan(k);
+  return found[0] != 0 || found[2 * step - 1] != 0 || std::ranges::count(rest, Number{}) > 0 ||
+         std::ranges::adjacent_find(rest) != rest.end() ||
+         (fill && std::ranges::find(values, Number(*fill)) != values.end());
 }
 
 /// Whether a number has at most 12 significant bits.
@@ -91,10 +100,12 @@ Fill repeated_value(std::span<Complex const> values, std::size_t n) {
 }
 }  // namespace
 
-bool may_have_gap(std::span<Complex const> values, Fill fill) { return has_blank(values, fill); }
+bool may_have_gap(std::span<Complex const> values, Fill fill) {
+  return has_blank<Doubles>(values, fill);
+}
 
 bool may_have_gap(std::span<std::complex<float> const> values, Fill fill) {
-  return has_blank(values, fill);
+  return has_blank<Floats>(values, fill);
 }
 
 bool repeats_down_a_column(std::span<Complex const> values, std::size_t n) {
@@ -104,10 +115,9 @@ bool repeats_down_a_column(std::span<Complex const> values, std::size_t n) {
 }
 
 std::size_t count_zeros(std::span<Complex const> values) {
-  auto const* const x = reinterpret_cast<double const*>(values.data());
-  return static_cast<std::size_t>(sum_of<double>(values.size(), [x](std::size_t k) {
-    return std::abs(x[2 * k]) + std::abs(x[2 * k + 1]) == 0 ? 1.0 : 0.0;
-  }));
+  decltype(Doubles{} == Doubles{}) count{};
+  for (Complex const& z : values) count -= for_both_parts(load<Doubles>(&z) == Doubles{});
+  return count[0];
 }
 
 double largest_size(std::span<Complex const> values) {
