@@ -149,7 +149,11 @@ TEST_F(FormatChecks, ValuesAreCheckedAsInOurOwnFiles) {
   expect_refusal([](Values& line, Values&) { line[7] = std::numeric_limits<double>::quiet_NaN(); },
                  "row 2 holds a NaN");
   expect_refusal([](Values& line, Values&) { line = Values(line.size()); }, "row 2 is all zeros");
-  expect_refusal([](Values& line, Values&) { line.back() = 0; }, "row 2 has zeros");
+  expect_refusal(
+      [](Values& line, Values&) {
+        for (std::size_t b = 1; b <= 16; ++b) line[b * line.size() / 16 - 1] = 0;
+      },
+      "row 2 has zeros");
   expect_refusal([](Values&, Values& slice) { slice.back() = 0; }, "gives vector 5 no norm");
   expect_refusal([](Values&, Values& slice) { slice[1] += 0.01; }, "slice 1 misses Phi(-p)");
   expect_refusal([](Values&, Values& slice) { slice = Values(slice.size()); },

@@ -164,7 +164,7 @@ TEST_F(PointFaults, SpinsThatTheDeckDoesNotUseMayBeZero) {
   auto const chiral = PointProject(deck, data).run().correlators;
   for (auto& slice : data.light) {
     for (std::size_t k = 0; k < slice.size(); ++k) {
-      if (k / 36 % 4 / 2 == k / 9 % 4 / 2) slice[k] = 0;
+      if (k / 36 % 4 < 2 && k / 9 % 4 < 2) slice[k] = 0;
     }
   }
   EXPECT_LT(relative_error(PointProject(deck, data).run().correlators, chiral), rounding);

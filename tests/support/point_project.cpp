@@ -87,6 +87,8 @@ Correlators by_distillation(std::string const& deck_text, PointData const& data)
   strange: {flavors: [s], perambulators: "strange_{cfg}.h5"}
 elementals: elementals_{cfg}.h5)");
   text = replaced(text, "{separations", fmt::format("{{sources: [{}], separations", t0));
+  // Only the vectors of one site are sources.
+  text += "vouch_for: [zeros]\n";
   Project const project(text, {data.extents[3], static_cast<int>(3 * volume(data.extents))});
   Data inputs = project.data();
   for (int t = 0; t < data.extents[3]; ++t) {
