@@ -137,7 +137,12 @@ class Comparison {
   }
 
   [[nodiscard]] std::optional<Misfit> judge(Evidence const& evidence) const {
-    if (auto misfit = evidence.spin.misfit()) return misfit;
+    auto const of_hadrons = judge_hadrons(evidence);
+    auto const of_spins = evidence.spin.misfit(of_hadrons.has_value());
+    return of_spins ? of_spins : of_hadrons;
+  }
+
+  [[nodiscard]] std::optional<Misfit> judge_hadrons(Evidence const& evidence) const {
     Agreement const pion = evidence.pion.agreement();
     Agreement const baryon = evidence.baryon.agreement();
     // Mesons that the deck does not use cannot outweigh a baryon that it does.

@@ -65,10 +65,14 @@ void SpinEvidence::add(TimeStep const& step) {
   chiral_ += std::max(step.weight(Projector::chiral), step.weight(Projector::other_chiral));
 }
 
-// Light chiral quarks have nearly equal weights in both directions, and the wrong basis gives 4.
+// The weights of the two directions are as E + m to E - m, and light quarks reach 1 to 2 by chance.
+// The wrong basis gives 4 or more.
 // Zero modes are chiral too, but give g5 less than a quarter of the norm.
-std::optional<Misfit> SpinEvidence::misfit() const {
-  if (std::max(reversed_, chiral_) <= std::max(2.5 * right_, 0.28 * count_)) return {};
+std::optional<Misfit> SpinEvidence::misfit(bool known_wrong) const {
+  bool const is_reversed = reversed_ > (known_wrong ? 2.5 : 5) * right_;
+  bool const is_chiral =
+      chiral_ > (known_wrong ? 1.2 * right_ : std::max(2.5 * right_, 0.28 * count_));
+  if (!is_reversed && !is_chiral) return {};
   if (chiral_ > reversed_) {
     return Misfit{"seem to be in the other gamma basis: one time step has g5 in the place of g4",
                   "check that the data are in the basis that gamma_basis names"};

@@ -31,7 +31,9 @@ struct Agreement {
 class SpinEvidence {
  public:
   void add(TimeStep const& step);
-  [[nodiscard]] std::optional<Misfit> misfit() const;
+
+  /// It takes less to name the cause of data that are `known_wrong` than to refuse them.
+  [[nodiscard]] std::optional<Misfit> misfit(bool known_wrong) const;
 
  private:
   double right_ = 0, reversed_ = 0, chiral_ = 0;

@@ -75,6 +75,23 @@ double rank_of(Span matrix, std::size_t n) {
   Values const square = product(conjugated(transposed(matrix, n)), matrix, n);
   return over(std::pow(squared_norm(matrix), 2), squared_norm(square));
 }
+
+/// The number of rows that are not combinations of earlier ones, to single precision.
+std::size_t independent_rows(Values matrix, std::size_t n) {
+  double const noise = 1e-5 * length(matrix);
+  std::size_t count = 0;
+  for (std::size_t i = 0; i < n; ++i) {
+    Span const row = Span(matrix).subspan(i * n, n);
+    if (length(row) <= noise) continue;
+    ++count;
+    double const norm = squared_norm(row);
+    for (std::size_t later = i + 1; later < n; ++later) {
+      Complex const overlap = inner(row, Span(matrix).subspan(later * n, n)) / norm;
+      for (std::size_t j = 0; j < n; ++j) matrix[later * n + j] -= overlap * row[j];
+    }
+  }
+  return count;
+}
 }  // namespace
 
 TimeStep::TimeStep(Span line, std::size_t n, physics::GammaBasis basis, int direction) : n_(n) {
@@ -95,7 +112,8 @@ TimeStep::TimeStep(Span line, std::size_t n, physics::GammaBasis basis, int dire
   double const share = weights_[0] + weights_[1] + squared_norm(part_of(line, g5, scale));
   auto const& largest = parts.at(std::ranges::max_element(weights_) - weights_.begin());
   is_physical_ = share > 3.0 / 16 + std::max(0.08, 0.6 / vectors) &&
-                 rank_of(largest, n) > std::max(2.0, vectors / 6);
+                 rank_of(largest, n) > std::max(2.0, vectors / 6) &&
+                 4 * independent_rows(largest, n) > 3 * n;
 }
 
 Values TimeStep::transport(Reading reading) const {

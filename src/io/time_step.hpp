@@ -36,7 +36,7 @@ class TimeStep {
   TimeStep(std::span<Complex const> line, std::size_t n, physics::GammaBasis basis, int direction);
 
   /// Whether the spins are those of a quark, which no misreading hides, and not those of random
-  /// numbers or of a single near-zero mode.
+  /// numbers, of a single near-zero mode, or of a stochastic estimate from a few sources.
   [[nodiscard]] bool is_physical() const { return is_physical_; }
 
   /// The share of the line's squared norm.

@@ -21,8 +21,9 @@ Values read(fs::path const& path, std::string const& name) {
 class Conventions : public testing::Test {
  protected:
   Conventions() {
-    auto const made = support::run_program({"sample", folder / "s", "--extent", "4", "--nt", "6",
-                                            "--configs", "2", "--sources", "2", "--threads", "1"});
+    auto const made =
+        support::run_program({"sample", folder / "s", "--extent", "4", "--nt", "6", "--configs",
+                              "2", "--sources", "2", "--charm", "--threads", "1"});
     EXPECT_EQ(made.status, 0) << made.err;
     fs::rename(light, folder / "right.h5");
     restore();
@@ -90,7 +91,7 @@ TEST_F(Conventions, EachMisreadingIsNamedThoughTheDeckHasNoMomentum) {
   });
   expect("conjugated and transposed");
   misread([](auto const& tau, auto r, auto... rest) { return tau((nt - r) % nt, rest...); });
-  expect("backwards in time");
+  expect("row r has the sink time t0 + r");
 
   // Hermiticity would expose these first.
   auto const forward = support::replaced(text(nucleon), "[u, d],", "[u, d], g5_hermitian: false,");
@@ -100,6 +101,13 @@ TEST_F(Conventions, EachMisreadingIsNamedThoughTheDeckHasNoMomentum) {
   restore();
   Editor(light).set_attribute("gamma_basis", "dirac-pauli");
   EXPECT_THAT(complaint(forward), says("the other gamma basis"));
+
+  // Only a heavy quark prefers one direction clearly.
+  fs::rename(folder / "s/charm_1.h5", folder / "right.h5");
+  restore();
+  EXPECT_EQ(complaint(text(pion)), "");
+  misread([](auto const& tau, auto r, auto... rest) { return tau((nt - r) % nt, rest...); });
+  expect("backwards in time");
 }
 
 TEST_F(Conventions, AnotherConfigurationShowsInOneSourceOrWithBaryonsAlone) {
@@ -135,6 +143,18 @@ TEST_F(Conventions, ADeckMayVouchAndItsResultsStayFinishedWithoutTheKey) {
   auto const again = support::run_program({"run", deck});
   EXPECT_EQ(again.status, 0) << again.err;
   EXPECT_THAT(again.out, says("finished already"));
+}
+
+TEST_F(Conventions, AStochasticEstimateIsNoEvidence) {
+  Values const noise = random_values(n, 3);
+  // Three noise vectors, each on every third eigenvector.
+  misread([&](auto const& tau, auto r, auto a, auto b, auto i, auto j) {
+    Complex sum;
+    for (std::size_t k = j % 3; k < n; k += 3) sum += tau(r, a, b, i, k) * noise[k];
+    return sum * std::conj(noise[j]);
+  });
+  EXPECT_EQ(complaint(support::replaced(text(nucleon), "[u, d],", "[u, d], g5_hermitian: false,")),
+            "");
 }
 
 TEST_F(Conventions, RandomElementalsAndRowsThatAreNotThereAreNoEvidence) {
