@@ -19,6 +19,7 @@ constexpr double double_underflow = 1e-290;
 // Compilers do not vectorise comparisons of complex numbers, so these do it by hand.
 using Doubles [[gnu::vector_size(16)]] = double;
 using Floats [[gnu::vector_size(16)]] = float;
+using Mask [[gnu::vector_size(16)]] = std::int32_t;
 
 template <class Pack>
 Pack load(void const* from) {
@@ -27,11 +28,12 @@ Pack load(void const* from) {
   return pack;
 }
 
-/// Keeps a lane of a comparison only if it holds for the real and the imaginary part.
-template <class Mask>
-Mask for_both_parts(Mask mask) {
-  if constexpr (sizeof(mask[0]) == sizeof(double)) {
-    return mask & Mask{mask[1], mask[0]};
+/// Sets the lanes of each complex number in which a and b agree in both parts.
+template <class Pack>
+Mask same(Pack a, Pack b) {
+  auto const mask = std::bit_cast<Mask>(a == b);
+  if constexpr (sizeof(a[0]) == sizeof(double)) {
+    return mask & Mask{mask[2], mask[3], mask[0], mask[1]};
   } else {
     return mask & Mask{mask[1], mask[0], mask[3], mask[2]};
   }
@@ -40,14 +42,14 @@ Mask for_both_parts(Mask mask) {
 template <class Pack, class Number>
 bool has_blank(std::span<Number const> values, Fill fill) {
   constexpr std::size_t step = sizeof(Pack) / sizeof(Number);
-  decltype(Pack{} == Pack{}) found{};
+  Mask found{};
   std::size_t k = 0;
   for (; k + step < values.size(); k += step) {
     auto const here = load<Pack>(&values[k]);
-    found |= for_both_parts(here == Pack{}) | for_both_parts(here == load<Pack>(&values[k + 1]));
+    found |= same(here, Pack{}) | same(here, load<Pack>(&values[k + 1]));
   }
   auto const rest = values.subspan(k);
-  return found[0] != 0 || found[2 * step - 1] != 0 || std::ranges::count(rest, Number{}) > 0 ||
+  return found[0] != 0 || found[3] != 0 || std::ranges::count(rest, Number{}) > 0 ||
          std::ranges::adjacent_find(rest) != rest.end() ||
          (fill && std::ranges::find(values, Number(*fill)) != values.end());
 }
@@ -115,9 +117,9 @@ bool repeats_down_a_column(std::span<Complex const> values, std::size_t n) {
 }
 
 std::size_t count_zeros(std::span<Complex const> values) {
-  decltype(Doubles{} == Doubles{}) count{};
-  for (Complex const& z : values) count -= for_both_parts(load<Doubles>(&z) == Doubles{});
-  return count[0];
+  Mask count{};
+  for (Complex const& z : values) count -= same(load<Doubles>(&z), Doubles{});
+  return static_cast<std::uint32_t>(count[0]);
 }
 
 double largest_size(std::span<Complex const> values) {
