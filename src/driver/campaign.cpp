@@ -4,7 +4,7 @@
 
 #include <algorithm>
 #include <optional>
-
+#include <system_error>
 #include <utility>
 
 #include "comm/together.hpp"
@@ -69,8 +69,14 @@ class Opened {
       return false;
     }
     auto output = make_output(*study_, config_, *feed_, values);
-    output.fingerprints = std::move(all.fingerprints);
-    ledger_.complete(std::move(output));
+    output.fingerprints = all.fingerprints;
+    try {
+      ledger_.complete(std::move(output));
+    } catch (std::system_error const&) {
+      // A checkpoint is smaller than the output, and may still fit.
+      ledger_.save(std::move(values), std::move(all.fingerprints));
+      throw;
+    }
     return true;
   }
 

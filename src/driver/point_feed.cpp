@@ -87,14 +87,14 @@ class PointFeed final : public Feed {
 
   /// Bad values show in the sums, so the slow search for them is made only then.
   void sum_slice(point::SiteSummer& summer, int time) {
-    std::vector<bool> has_gaps(quark_count());
+    std::vector<std::atomic<bool>> has_gaps(quark_count());
     std::vector<std::atomic<std::uint64_t>> hashes(quark_count());
     std::mutex reading;
     sums_ = summer.sum([&](int quark, int first_plane, int planes, std::byte* to) {
-      {
-        std::scoped_lock const lock(reading);
-        if (!files_.read(quark, time, first_plane, planes, to)) has_gaps[quark] = true;
-      }
+      std::unique_lock lock(reading);
+      auto const values = files_.read(quark, time, first_plane, planes, to);
+      lock.unlock();
+      if (!files_.look_whole(quark, values)) has_gaps[quark] = true;
       hashes[quark] += files_.hash_planes(quark, first_plane, planes, to);
     });
     bool const finite = std::ranges::all_of(

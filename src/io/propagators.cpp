@@ -163,10 +163,15 @@ std::string Propagators::sampled_fingerprint(int quark) const {
   return digest.hex();
 }
 
-bool Propagators::read(int quark, int time, int first_plane, int planes, std::byte* to) const {
+std::span<std::byte const> Propagators::read(int quark, int time, int first_plane, int planes,
+                                             std::byte* to) const {
   std::size_t const bytes =
       datasets_[quark].read(time, {0, 0, first_plane}, {box()[0], box()[1], planes}, to);
-  return gaps_[quark].looks_whole(datasets_[quark], {to, bytes});
+  return {to, bytes};
+}
+
+bool Propagators::look_whole(int quark, std::span<std::byte const> planes) const {
+  return gaps_[quark].looks_whole(datasets_[quark], planes);
 }
 
 void Propagators::check_slice(int quark, int time) const {

@@ -5,6 +5,7 @@
 #include <cstddef>
 #include <filesystem>
 #include <optional>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -50,10 +51,13 @@ class Propagators {
                                           std::byte const* values) const;
   [[nodiscard]] std::uint64_t hash_slice(int quark, int time) const;
 
-  /// Stores planes of constant z in the file's precision, and returns whether they look whole.
-  /// If not, check_slice() decides.
-  /// Any thread may call this, but only one at a time. Throws InputError.
-  bool read(int quark, int time, int first_plane, int planes, std::byte* to) const;
+  /// Stores planes of constant z in the file's precision. Any thread may call this, but only one at
+  /// a time. Throws InputError.
+  std::span<std::byte const> read(int quark, int time, int first_plane, int planes,
+                                  std::byte* to) const;
+
+  /// Of what read() stored. If they do not look whole, check_slice() decides.
+  [[nodiscard]] bool look_whole(int quark, std::span<std::byte const> planes) const;
 
   /// Throws InputError if a time slice has a value that is not finite, or looks unwritten in whole
   /// or in part. A heavy quark's solution may fade to zero.
