@@ -52,7 +52,8 @@ std::optional<Ledger::Finished> Ledger::finished() const {
     throw InputError(
         Problem{output_.string(),
                 "the output exists, but is damaged or not ours: " + error.problems().front().cause,
-                "delete it and run again, or pass --overwrite with --configs for it alone"});
+                "delete it and run again; if it is only damaged, --overwrite with --configs for it "
+                "alone does too"});
   }
   require_same(identity_, output.identity, output_);
   auto const recorded = io::newest_fingerprints(output_, output);

@@ -26,6 +26,8 @@ constexpr double least_share = 0.01;
 // site.
 constexpr double least_baryon = 0.25;
 constexpr double fewest_for_baryon = 4;
+// With five or six vectors, right data can fall below the limit, and even change their sign.
+constexpr std::size_t fewest_vectors = 8;
 constexpr double dilute = 1e-4;
 
 constexpr std::array<char const*, readings.size()> reading_names{
@@ -147,7 +149,9 @@ void BaryonEvidence::add(TimeStep const& step, bool crosses_boundary, HadronEnds
     return squared_norm(slice) > 1e-14 * static_cast<double>(slice.size()) &&
            could_be_local(slice, n, 3);
   };
-  if (step.size() < fewest_for_baryon || !is_data(phi.sink) || !is_data(phi.source)) return;
+  if (n < fewest_vectors || step.size() < fewest_for_baryon || !is_data(phi.sink) ||
+      !is_data(phi.source))
+    return;
   auto& steps = crosses_boundary ? across_ : inside_;
   for (std::size_t k = 0; k < count_readings(all_readings_); ++k)
     steps.sums.at(k) += step.baryon(phi, readings.at(k));

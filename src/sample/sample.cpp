@@ -27,7 +27,7 @@ fs::path file_of(fs::path const& folder, std::string const& kind, int config) {
 void check_targets(fs::path const& deck, Settings const& settings, Problems& problems) {
   auto const check_name = [&](fs::path const& path) {
     if (problems.empty())
-      io::check_target(path, io::FileKind::other, false, deck.parent_path().string(), problems);
+      io::check_target(path, io::FileKind::other, false, path.string(), problems);
   };
   fs::path const folder = deck.parent_path();
   check_name(deck);

@@ -38,9 +38,10 @@ TEST(Formats, IdentitiesAndFingerprintsStayAsTheyAre) {
   auto const hash = [&](io::ArrayName const& name) {
     return driver::ArrayLocation::find(study.deck(), 1, name).value().open().hash(1, {});
   };
-  EXPECT_EQ((Digest() << json(identity).dump()).hex(), "IDENT");
-  EXPECT_EQ(hash({.flavors = {"u"}}), 1U);
-  EXPECT_EQ(hash({.kind = io::ArrayName::Kind::elemental, .elemental = {3, "local"}}), 2U);
+  EXPECT_EQ((Digest() << json(identity).dump()).hex(), "570df229a416a7a51328b13543dc4aa4");
+  EXPECT_EQ(hash({.flavors = {"u"}}), 16782297296742029805U);
+  EXPECT_EQ(hash({.kind = io::ArrayName::Kind::elemental, .elemental = {3, "local"}}),
+            4701105778959077040U);
 }
 
 TEST(Formats, ChecksumsOfOutputsStayAsTheyAre) {

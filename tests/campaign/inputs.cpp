@@ -174,7 +174,8 @@ quarks:
   light: {flavors: [u], perambulators: "a_{cfg}.h5"}
   strange: {flavors: [s], perambulators: "b_{cfg}.h5"}
 elementals: e_{cfg}.h5
-operators: {K: "meson(sbar, g1, u)(0,0,1)"}
+hadrons: {kstar: "meson(sbar, g1, u)"}
+operators: {K: "kstar(0,0,1)"}
 correlators: {kaon: {operators: [K]}}
 time: {sources: [0], separations: [1, 2]}
 output: out/c_{cfg}.h5

@@ -54,13 +54,15 @@ TEST_F(CommandLine, RunWritesEveryConfigurationAndNothingElse) {
   EXPECT_EQ(record.operators.at(1).hadron_content.size(), 2);
 }
 
-TEST_F(CommandLine, AResultIsReplacedOnlyOnRequest) {
+TEST_F(CommandLine, AFileInTheOutputsPlaceIsKept) {
   fs::create_directories(output.parent_path());
   support::write_text(output, "precious");
   auto const outcome = run_program({"run", deck});
   EXPECT_EQ(outcome.status, 2);
   EXPECT_THAT(outcome.err, HasSubstr("--overwrite"));
+  EXPECT_EQ(run_program({"run", deck, "--overwrite"}).status, 2);
   EXPECT_EQ(read_text(output), "precious");
+  support::write_text(output, "");
   EXPECT_EQ(run_program({"run", deck, "--overwrite"}).status, 0);
   EXPECT_EQ(io::read_output(output).config, 1);
 }

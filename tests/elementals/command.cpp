@@ -24,8 +24,8 @@ class Command : public Elementals {
 };
 
 TEST_F(Command, TakesItsOptions) {
+  (void)store_and_run();
   support::write_npy(options.eigenvectors, {5, 6, 5, 3, 4, 3}, data.values);
-  support::write_text(options.output, "earlier");
   auto const outcome = shell(R"("$@" --max-p2 4 --baryon-max-p2 0 --vectors 3 --threads 3 \
                                 --format easydistillation --overwrite)");
   ASSERT_EQ(outcome.status, 0) << outcome.err;

@@ -41,7 +41,8 @@ TEST_F(Refusals, NumbersOutOfRange) {
 }
 
 TEST_F(Refusals, BadValuesLeaveAnEarlierOutputAlone) {
-  support::write_text(options.output, "earlier");
+  (void)store_and_run();
+  auto const earlier = support::read_text(options.output);
   std::size_t const size = data.shape.vector_size();
   auto const last_vector = std::span(data.values).last(size);
   for (auto& value : last_vector) value *= 1.001;
@@ -53,7 +54,7 @@ TEST_F(Refusals, BadValuesLeaveAnEarlierOutputAlone) {
   std::ranges::fill(last_vector, 0);
   store();
   EXPECT_THAT(refusal(), HasSubstr("vector 5 of time slice 4 is all zeros"));
-  EXPECT_EQ(support::read_text(options.output), "earlier");
+  EXPECT_EQ(support::read_text(options.output), earlier);
 }
 
 TEST_F(Refusals, AGapTooSmallToShowInTheNorm) {
@@ -99,19 +100,20 @@ TEST_F(Refusals, ASliceThatNoMemoryHolds) {
 }
 
 TEST_F(Refusals, AnOutputThatExistsIsTheInputOrIsNoFile) {
-  support::write_text(options.output, "earlier");
+  (void)store_and_run();
+  auto const earlier = support::read_text(options.output);
   options.overwrite = false;
   EXPECT_THAT(refusal(), HasSubstr("--overwrite"));
-  EXPECT_EQ(support::read_text(options.output), "earlier");
+  EXPECT_EQ(support::read_text(options.output), earlier);
 
   options.overwrite = true;
   options.output = options.eigenvectors;
   options.eigenvectors = folder / "link";
   fs::create_symlink(options.output, options.eigenvectors);
-  EXPECT_THAT(refusal(), HasSubstr("this is the file of eigenvectors"));
+  EXPECT_THAT(refusal(), HasSubstr("is not a file of `elementals`"));
   for (auto const& output : {folder.path(), folder / "new/"}) {
     options.output = output;
-    EXPECT_THAT(refusal(), HasSubstr("not a regular file"));
+    EXPECT_THAT(refusal(), HasSubstr("it is a folder"));
   }
 }
 }  // namespace

@@ -88,7 +88,7 @@ TEST_F(Outputs, OfOtherDecksDuplicatesAndDamagedOnesAreRefused) {
 TEST_F(Outputs, WithOtherInputsAreJoinedOnlyOnRequest) {
   fs::copy(project.path("light_12.h5"), project.path("heavy_12.h5"));
   redo_last("light_", "heavy_");
-  EXPECT_THAT(refusal_of({files}), HasSubstr("heavy_{cfg}.h5, but"));
+  EXPECT_THAT(refusal_of({files}), HasSubstr("heavy_{cfg}.h5 for flavor d, but"));
   EXPECT_EQ(refusal_to_collect({.files = files, .output = ensemble, .same_ensemble = true}), "");
 }
 
@@ -125,7 +125,7 @@ TEST_F(Outputs, AreNeverReplacedByAnEnsemble) {
   EXPECT_EQ(refusal_to_collect({.files = files, .output = ensemble, .overwrite = true}), "");
   for (auto const& target : {ensemble, files[0]}) {
     EXPECT_THAT(refusal_to_collect({.files = {ensemble}, .output = target, .overwrite = true}),
-                HasSubstr("is an input, or another output"));
+                HasSubstr(target == ensemble ? "is an input" : "is not an ensemble"));
   }
 }
 

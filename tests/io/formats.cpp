@@ -98,7 +98,7 @@ TEST_F(Formats, EveryFileThatIsReadIsRecordedFingerprintedAndWatched) {
   auto data = project.data();
   data.quarks["light"][0][0].back() += 1;
   write_hadrons(folder, data);
-  EXPECT_THAT(refusal([&] { launch(text, {}); }), HasSubstr("the perambulators of flavor u"));
+  EXPECT_THAT(refusal([&] { launch(text, {}); }), HasSubstr("the perambulators of flavor d and u"));
 }
 
 TEST_F(Formats, InspectKnowsEach) {

@@ -144,8 +144,8 @@ TEST_F(Outputs, ThatWereAlteredCannotBeRead) {
     alter(Editor(path));
     return refusal([&] { return read_output(path); });
   };
-  EXPECT_THAT(after([](Editor const& e) { e.set_attribute("format_version", 3); }),
-              HasSubstr("format version 3"));
+  EXPECT_THAT(after([](Editor const& e) { e.set_attribute("format_version", 4); }),
+              HasSubstr("format version 4"));
   EXPECT_THAT(after([](Editor const& e) { e.remove_attribute("format"); }),
               HasSubstr("format is not"));
   EXPECT_THAT(after([](Editor const& e) { e.remove_attribute("config"); }), HasSubstr("missing"));

@@ -196,8 +196,9 @@ TEST_F(Analyze, RefusesTargetsThatWouldLoseData) {
     EXPECT_EQ(outcome.status, 2);
     EXPECT_THAT(outcome.err, HasSubstr(words));
   };
-  expect_refusal({"analyze", data, "--report", data}, "is an input");
-  expect_refusal({"analyze", data, "--report", folder / "correlators_1.h5"}, "named like one");
+  expect_refusal({"analyze", data, "--report", data}, "is not a report");
+  expect_refusal({"analyze", data, "--report", folder / "correlators_1.h5"},
+                 "named like a file of data");
   // As in `analyze --report *.txt`.
   write_text(folder / "more.txt", samples("pion", 0.4));
   expect_refusal({"analyze", "--report", folder / "more.txt", data}, "is not a report");
