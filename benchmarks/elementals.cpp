@@ -1,7 +1,7 @@
 // Baryon elementals, as a kernel and as the whole command, beside the ZGEMM rate.
 #include "driver/elementals.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <malloc.h>
 #include <unistd.h>
 

@@ -1,5 +1,6 @@
 // The sum over sites of point-to-all decks, beside its floor.
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <cstring>

@@ -1,7 +1,7 @@
 // The tridiagonal solver, with its residual check, beside LAPACK's dgtsv on as many threads.
 #include "kernels/tridiagonal.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>

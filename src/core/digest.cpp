@@ -2,7 +2,7 @@
 
 #define XXH_INLINE_ALL
 #define XXH_NO_INLINE_HINTS 1  // GCC cannot honour them at -Og
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <xxhash.h>
 
 #include <algorithm>

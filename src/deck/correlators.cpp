@@ -1,6 +1,6 @@
 #include "deck/correlators.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <optional>

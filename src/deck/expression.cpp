@@ -9,7 +9,7 @@
 //   option  = "," ("elemental=" name | "spin=" integer)
 #include "deck/expression.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cstdlib>
 #include <optional>

@@ -1,6 +1,6 @@
 #include "deck/input_formats.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cctype>

@@ -1,6 +1,6 @@
 #include "deck/integers.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <charconv>
 #include <cstdint>

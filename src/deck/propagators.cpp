@@ -1,6 +1,6 @@
 #include "deck/propagators.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

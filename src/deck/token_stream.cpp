@@ -1,6 +1,6 @@
 #include "deck/token_stream.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <charconv>
 #include <utility>

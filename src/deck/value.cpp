@@ -1,6 +1,6 @@
 #include "deck/value.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>

@@ -2,7 +2,7 @@
 // documents and the size that aliases expand to.
 #include "deck/yaml_tree.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <yaml-cpp/eventhandler.h>
 #include <yaml-cpp/exceptions.h>
 #include <yaml-cpp/parser.h>

@@ -1,6 +1,6 @@
 #include "driver/analysis_input.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <set>

@@ -1,6 +1,7 @@
 #include "driver/analysis_summary.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 

@@ -1,6 +1,6 @@
 #include "driver/elemental_slices.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>

@@ -1,6 +1,7 @@
 #include "driver/elementals.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <chrono>

@@ -1,6 +1,6 @@
 #include "driver/feed.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "driver/distillation_feed.hpp"
 #include "driver/needs.hpp"

@@ -1,6 +1,6 @@
 #include "graph/plan.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "core/bytes.hpp"
 #include "driver/commands.hpp"

@@ -1,6 +1,6 @@
 #include "driver/point_rules.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <optional>
 

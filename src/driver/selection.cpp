@@ -1,6 +1,6 @@
 #include "driver/selection.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

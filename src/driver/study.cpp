@@ -1,6 +1,6 @@
 #include "driver/study.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "deck/path_pattern.hpp"
 #include "driver/feed.hpp"

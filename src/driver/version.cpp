@@ -1,6 +1,6 @@
 #include "driver/version.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "build_version.hpp"
 #include "comm/job.hpp"

@@ -1,6 +1,7 @@
 #include "io/chroma_record.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <iterator>

@@ -1,6 +1,7 @@
 #include "io/easy_distillation.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <utility>

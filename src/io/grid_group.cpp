@@ -1,6 +1,6 @@
 #include "io/grid_group.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "io/hdf5_metadata.hpp"
 #include "io/text.hpp"

@@ -1,6 +1,6 @@
 #include "io/hadrons_correlators.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <limits>
 #include <set>

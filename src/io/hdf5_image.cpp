@@ -1,6 +1,6 @@
 #include "io/hdf5_image.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <vector>
 

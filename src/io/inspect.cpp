@@ -1,6 +1,6 @@
 #include "io/inspect.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <map>
 #include <numeric>

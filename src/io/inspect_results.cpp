@@ -1,5 +1,6 @@
 #include "io/inspect_results.hpp"
 
+#include <fmt/format.h>
 #include <algorithm>
 #include <cmath>
 #include <set>

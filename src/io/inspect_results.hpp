@@ -1,6 +1,6 @@
 // io/inspect_results.hpp: the part of inspect() for correlators. Private to this folder.
 #pragma once
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <filesystem>
 #include <ostream>

@@ -1,6 +1,7 @@
 #include "io/operator_records.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <array>

@@ -1,4 +1,4 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "io/complex_dataset.hpp"
 #include "io/hdf5_metadata.hpp"

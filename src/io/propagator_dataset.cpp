@@ -1,6 +1,7 @@
 #include "io/propagator_dataset.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <optional>

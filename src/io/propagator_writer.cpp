@@ -1,6 +1,7 @@
 #include "io/propagator_writer.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 

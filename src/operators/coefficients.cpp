@@ -1,6 +1,6 @@
 #include "operators/coefficients.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cmath>
 #include <optional>

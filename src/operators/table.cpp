@@ -1,6 +1,7 @@
 #include "operators/table.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 

@@ -1,6 +1,6 @@
 #include "point/site_program.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <utility>

@@ -1,6 +1,7 @@
 #include "sample/deck_text.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 namespace quarkloom::sample {
 namespace {

@@ -1,5 +1,5 @@
 // Under an MPI launcher.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "campaign/campaign.hpp"
 #include "comm/job.hpp"

@@ -1,6 +1,6 @@
 // Runs that are stopped, killed or crowded. Whatever happens, going on gives the uninterrupted
 // result.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <csignal>
 #include <random>

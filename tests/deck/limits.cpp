@@ -1,6 +1,6 @@
 #include "deck/limits.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <gmock/gmock.h>
 
 #include "deck/small_deck.hpp"

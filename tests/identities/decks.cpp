@@ -1,6 +1,6 @@
 #include "identities/decks.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace quarkloom::identities {
 namespace {

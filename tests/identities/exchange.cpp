@@ -1,5 +1,5 @@
 // Baryons anticommute, and mesons commute with everything.
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <gtest/gtest.h>
 
 #include "identities/decks.hpp"

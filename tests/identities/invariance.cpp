@@ -1,5 +1,5 @@
 // Correlators do not depend on the bases in which the inputs are written, nor on the time origin.
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <gtest/gtest.h>
 
 #include <cmath>

@@ -1,5 +1,6 @@
 // Generated operators in real runs: correlators must respect the symmetries that they claim.
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <gtest/gtest.h>
 
 #include <algorithm>

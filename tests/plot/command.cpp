@@ -1,5 +1,5 @@
 // `analyze` as users call it: what it prints, reports and draws.
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <gmock/gmock.h>
 
 #include <cmath>

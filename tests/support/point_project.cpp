@@ -1,6 +1,6 @@
 #include "support/point_project.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <numbers>
 #include <random>

@@ -1,6 +1,7 @@
 #include "support/project.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <sstream>
 

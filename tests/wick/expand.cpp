@@ -1,5 +1,6 @@
 // Counts of diagrams. Their values and signs are checked in identities/ and graph/.
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <gmock/gmock.h>
 
 #include <algorithm>
