@@ -12,6 +12,8 @@ spack:
     - nlohmann-json
     - eigen@3.4
     - xxhash
+    - pugixml
+    - liblzf
     - gnuplot
     - googletest +gmock
   concretizer:

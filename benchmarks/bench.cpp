@@ -3,10 +3,10 @@
 #include <algorithm>
 #include <sstream>
 
-#include "driver/compile.hpp"
+#include "campaign/compile.hpp"
+#include "files/atomic_file.hpp"
 #include "inputs.hpp"
-#include "io/atomic_file.hpp"
-#include "io/output.hpp"
+#include "results/output.hpp"
 
 namespace quarkloom::benchmarks {
 namespace fs = std::filesystem;
@@ -18,13 +18,13 @@ Bench::Bench(Workload workload, int repeats) : workload_(std::move(workload)), r
 fs::path Bench::write_deck(int separations) const {
   Workload workload = workload_;
   if (separations > 0) workload.separations = separations;
-  io::write_atomically(folder_.path() / "deck.yaml", workload.deck(), true);
+  files::write_atomically(folder_.path() / "deck.yaml", workload.deck(), true);
   return folder_.path() / "deck.yaml";
 }
 
 void Bench::check_result() {
   auto const result =
-      io::read_output(folder_.path() / "correlators.h5").correlators.front().per_source;
+      results::read_output(folder_.path() / "correlators.h5").correlators.front().per_source;
   if (first_result_.empty()) first_result_ = result;
   double error = 0;
   double size = 0;
@@ -36,15 +36,15 @@ void Bench::check_result() {
     throw std::runtime_error("two runs of " + workload_.name + " disagree");
 }
 
-std::vector<driver::Report> Bench::run(std::vector<Variant> const& variants) {
-  std::vector<driver::Report> best(variants.size());
+std::vector<campaign::Report> Bench::run(std::vector<Variant> const& variants) {
+  std::vector<campaign::Report> best(variants.size());
   for (int repeat = 0; repeat < repeats_; ++repeat) {
     for (std::size_t k = 0; k < variants.size(); ++k) {
       auto [options, separations] = variants[k];
       options.overwrite = true;
       std::ostringstream ignored;
-      auto const report = driver::run(write_deck(separations), options, *job_,
-                                      *driver::open_device(options, *job_), {ignored, ignored});
+      auto const report = commands::run(write_deck(separations), options, *job_,
+                                        *campaign::open_device(options, *job_), {ignored, ignored});
       if (separations == 0) check_result();
       if (repeat == 0 || report.seconds < best[k].seconds) best[k] = report;
     }
@@ -52,8 +52,8 @@ std::vector<driver::Report> Bench::run(std::vector<Variant> const& variants) {
   return best;
 }
 
-driver::Report Bench::plan(driver::Options const& options) const {
+campaign::Report Bench::plan(study::Options const& options) const {
   std::ostringstream ignored;
-  return driver::plan(write_deck(0), options, *driver::open_device(options, *job_), ignored);
+  return commands::plan(write_deck(0), options, *campaign::open_device(options, *job_), ignored);
 }
 }  // namespace quarkloom::benchmarks

@@ -3,14 +3,15 @@
 #include <filesystem>
 #include <vector>
 
-#include "driver/commands.hpp"
+#include "commands/plan/plan.hpp"
+#include "commands/run/run.hpp"
 #include "kernel_tables.hpp"
 #include "scratch_folder.hpp"
 #include "workloads.hpp"
 
 namespace quarkloom::benchmarks {
 struct Variant {
-  driver::Options options;
+  study::Options options;
   int separations = 0;  // the workload's, if 0
 };
 
@@ -23,9 +24,9 @@ class Bench {
 
   /// The fastest run of each variant. They take turns, so that a slow spell of the machine meets
   /// them alike. Throws if their correlators differ by more than rounding.
-  [[nodiscard]] std::vector<driver::Report> run(std::vector<Variant> const& variants);
+  [[nodiscard]] std::vector<campaign::Report> run(std::vector<Variant> const& variants);
 
-  [[nodiscard]] driver::Report plan(driver::Options const& options) const;
+  [[nodiscard]] campaign::Report plan(study::Options const& options) const;
 
   /// The device's rate on one large complex product for each worker, in FLOP/s.
   [[nodiscard]] double zgemm_rate() const { return benchmarks::zgemm_rate(repeats_); }

@@ -1,5 +1,5 @@
 // Baryon elementals, as a kernel and as the whole command, beside the ZGEMM rate.
-#include "driver/elementals.hpp"
+#include "commands/elementals/elementals.hpp"
 
 #include <fmt/format.h>
 #include <malloc.h>
@@ -9,30 +9,31 @@
 #include <fstream>
 #include <numbers>
 
+#include "campaign/report.hpp"
 #include "core/machine.hpp"
-#include "driver/report.hpp"
+#include "formats/eigenvector_data.hpp"
 #include "kernel_tables.hpp"
-#include "kernels/elementals.hpp"
+#include "kernels/elementals/elementals.hpp"
 #include "scratch_folder.hpp"
 #include "timing.hpp"
 
 namespace quarkloom::benchmarks {
 namespace {
 /// Fourier modes over sites and colours together, which are orthonormal and have no zeros.
-io::EigenvectorData make_vectors(io::EigenvectorShape const& shape) {
+formats::EigenvectorData make_vectors(formats::EigenvectorShape const& shape) {
   std::size_t const size = shape.vector_size();
   std::vector<Complex> roots(size);
   for (std::size_t k = 0; k < size; ++k) {
     roots[k] = std::polar(1 / std::sqrt(size), 2 * std::numbers::pi * k / size);
   }
-  io::EigenvectorData data{shape, std::vector<Complex>(shape.nt * shape.slice_size())};
+  formats::EigenvectorData data{shape, std::vector<Complex>(shape.nt * shape.slice_size())};
   for (std::size_t k = 0; k < data.values.size(); ++k) {
     data.values[k] = roots[(k / size * 101 + 1) * k % size];
   }
   return data;
 }
 
-double kernel_seconds(io::EigenvectorShape shape, kernels::StandingWaves const& waves,
+double kernel_seconds(formats::EigenvectorShape shape, kernels::StandingWaves const& waves,
                       int repeats) {
   shape.nt = 1;
   auto const slice = make_vectors(shape).values;
@@ -65,23 +66,23 @@ std::vector<Row> measure_elementals(Effort effort) {
   std::vector<Row> rows{{"lattice", "vectors", "momenta", "ZGEMM GF/s", "kernel s per slice",
                          "of ZGEMM rate", "command s", "of ZGEMM rate", "peak MiB"}};
   for (auto const& [nt, max_p2] : {std::pair{2, 0}, {8, 0}, {2, 1}, {2, 4}}) {
-    io::EigenvectorShape const shape{nt, vectors, {extent, extent, extent}};
+    formats::EigenvectorShape const shape{nt, vectors, {extent, extent, extent}};
     kernels::StandingWaves const waves(shape.lattice, max_p2);
-    double const flops = driver::flops_per_multiply_add * kernels::count_triples(vectors) *
+    double const flops = campaign::flops_per_multiply_add * kernels::count_triples(vectors) *
                          shape.vector_size() * waves.momenta.size();
     double const kernel = kernel_seconds(shape, waves, effort.repeats);
 
     ScratchFolder const folder;
-    driver::ElementalOptions const options{.eigenvectors = folder.path() / "eigenvectors.h5",
-                                           .output = folder.path() / "elementals.h5",
-                                           .max_p2 = max_p2,
-                                           .baryons = true,
-                                           .overwrite = true};
-    io::write_eigenvectors(options.eigenvectors, make_vectors(shape));
+    commands::ElementalOptions const options{.eigenvectors = folder.path() / "eigenvectors.h5",
+                                             .output = folder.path() / "elementals.h5",
+                                             .max_p2 = max_p2,
+                                             .baryons = true,
+                                             .overwrite = true};
+    formats::write_eigenvectors(options.eigenvectors, make_vectors(shape));
     double command = 0;
     std::size_t const peak = peak_mebibytes([&] {
       command = fastest(effort.repeats,
-                        [&] { driver::make_elementals(options, *comm::make_single_job()); });
+                        [&] { commands::make_elementals(options, *comm::make_single_job()); });
     });
     rows.push_back({fmt::format("{}^3 x {}", extent, nt), std::to_string(vectors),
                     std::to_string(waves.momenta.size()), fmt::format("{:.0f}", zgemm / 1e9),

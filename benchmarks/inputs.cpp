@@ -5,7 +5,7 @@
 #include <random>
 
 #include "deck/deck.hpp"
-#include "io/input_writer.hpp"
+#include "formats/input_writer.hpp"
 #include "wick/expand.hpp"
 
 namespace quarkloom::benchmarks {
@@ -22,9 +22,10 @@ Values random_values(std::size_t count, std::size_t n, std::minstd_rand& engine)
 }
 
 /// Only the rows that a run reads. In the DeGrand-Rossi basis g5 is diagonal.
-io::PerambulatorData perambulators(Workload const& workload, std::minstd_rand& engine) {
+formats::PerambulatorData perambulators(Workload const& workload, std::minstd_rand& engine) {
   std::size_t const n = workload.vectors;
-  io::PerambulatorData data{{workload.nt, workload.vectors}, physics::GammaBasis::degrand_rossi};
+  formats::PerambulatorData data{{workload.nt, workload.vectors},
+                                 physics::GammaBasis::degrand_rossi};
   for (int t = 0; t < workload.nt; ++t) {
     std::size_t const rows =
         std::ranges::count(workload.sources, t) > 0 ? workload.separations + 1 : 1;
@@ -61,7 +62,7 @@ Values antisymmetrised(Values const& values, std::size_t n) {
   return result;
 }
 
-io::ElementalData elementals(Workload const& workload, std::minstd_rand& engine) {
+formats::ElementalData elementals(Workload const& workload, std::minstd_rand& engine) {
   Problems problems;
   auto const deck = deck::parse(workload.deck(), "deck.yaml", problems);
   problems.throw_if_any();
@@ -70,7 +71,7 @@ io::ElementalData elementals(Workload const& workload, std::minstd_rand& engine)
   for (auto const& op : deck.operators) elements.push_back({&op.value, &op.value});
 
   std::size_t const n = workload.vectors;
-  io::ElementalData data{workload.nt, workload.vectors};
+  formats::ElementalData data{workload.nt, workload.vectors};
   for (auto const& elemental : wick::elementals_of(elements)) {
     auto& values = data.elementals[elemental] =
         random_values(workload.nt * n * n * (elemental.rank == 3 ? n : 1), n, engine);
@@ -89,7 +90,7 @@ io::ElementalData elementals(Workload const& workload, std::minstd_rand& engine)
 
 void write_inputs(Workload const& workload, std::filesystem::path const& folder) {
   std::minstd_rand engine(1);
-  io::write_perambulators(folder / "light.h5", perambulators(workload, engine));
-  io::write_elementals(folder / "elementals.h5", elementals(workload, engine));
+  formats::write_perambulators(folder / "light.h5", perambulators(workload, engine));
+  formats::write_elementals(folder / "elementals.h5", elementals(workload, engine));
 }
 }  // namespace quarkloom::benchmarks

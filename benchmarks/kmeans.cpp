@@ -1,5 +1,5 @@
 // The six updates of k-means side by side. See docs/clustering.md.
-#include "kernels/kmeans.hpp"
+#include "kernels/kmeans/kmeans.hpp"
 
 #include <fmt/format.h>
 

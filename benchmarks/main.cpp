@@ -5,9 +5,9 @@
 #include <algorithm>
 #include <iostream>
 
-#include "driver/compile.hpp"
+#include "campaign/compile.hpp"
+#include "files/atomic_file.hpp"
 #include "inputs.hpp"
-#include "io/atomic_file.hpp"
 #include "sections.hpp"
 
 namespace {
@@ -83,7 +83,7 @@ int main(int argc, char** argv) try {
     if (!folder.empty()) {
       auto const own = std::filesystem::path(folder) / workload.name;
       write_inputs(workload, own);
-      quarkloom::io::write_atomically(own / "deck.yaml", workload.deck(), true);
+      quarkloom::files::write_atomically(own / "deck.yaml", workload.deck(), true);
       continue;
     }
     std::cerr << "Running " << workload.name << '\n';
@@ -97,7 +97,7 @@ int main(int argc, char** argv) try {
   }
   if (!folder.empty()) return 0;
   std::cout << "# "
-            << quarkloom::driver::open_device({}, *quarkloom::comm::make_single_job())->name()
+            << quarkloom::campaign::open_device({}, *quarkloom::comm::make_single_job())->name()
             << '\n';
   for (std::size_t k = 0; k < sections.size(); ++k) print(sections[k].name, tables[k]);
   for (auto const& [name, measure] : kernel_tables) print(name, measure({repeats, scale}));

@@ -9,15 +9,16 @@
 #include <set>
 #include <sstream>
 
+#include "campaign/compile.hpp"
+#include "commands/plan/plan.hpp"
+#include "commands/run/run.hpp"
 #include "core/bytes.hpp"
 #include "core/in_parallel.hpp"
-#include "driver/commands.hpp"
-#include "driver/compile.hpp"
-#include "io/atomic_file.hpp"
-#include "io/propagator_writer.hpp"
-#include "io/propagators.hpp"
+#include "files/atomic_file.hpp"
+#include "inputs/propagators.hpp"
 #include "kernel_tables.hpp"
 #include "scratch_folder.hpp"
+#include "support/propagator_writer.hpp"
 #include "timing.hpp"
 
 namespace quarkloom::benchmarks {
@@ -25,14 +26,14 @@ namespace {
 namespace fs = std::filesystem;
 constexpr int nt = 8;
 
-struct Case {
+struct PointCase {
   std::string name;
   std::vector<std::string> hadrons;
   int max_p2 = 0;
   std::string partner;  // if any, a hadron with the opposite momentum
 };
 
-std::vector<Case> all_cases() {
+std::vector<PointCase> all_cases() {
   std::vector<std::string> mesons;
   for (unsigned bits = 0; bits < 16; ++bits) {
     std::string spin = "1";
@@ -52,7 +53,7 @@ std::vector<Case> all_cases() {
           {"two nucleons", {"baryon(u, C*g5, d, u, spin=0)"}, 4, "baryon(u, C*g5, d, d, spin=1)"}};
 }
 
-fs::path write_deck(Case const& each, fs::path const& folder, int separations) {
+fs::path write_deck(PointCase const& each, fs::path const& folder, int separations) {
   std::string text = "configs: [1]\nquarks: {light: {flavors: [u, d], propagator: prop.h5}}\n";
   text += fmt::format("time: {{separations: {{first: 0, last: {}}}}}\noutput: out.h5\n",
                       separations - 1);
@@ -76,7 +77,7 @@ fs::path write_deck(Case const& each, fs::path const& folder, int separations) {
     correlators += fmt::format("  C{}: {{sink: [{}], source: [{}]}}\n", h, fmt::join(names, ", "),
                                names.front());
   }
-  io::write_atomically(folder / "deck.yaml", text + hadrons + operators + correlators, true);
+  files::write_atomically(folder / "deck.yaml", text + hadrons + operators + correlators, true);
   return folder / "deck.yaml";
 }
 
@@ -103,26 +104,27 @@ std::vector<Row> measure_point_to_all(Effort effort) {
   std::minstd_rand engine;
   std::uniform_real_distribution<double> uniform(-1, 1);
   for (auto& value : slice) value = {uniform(engine), uniform(engine)};
-  io::write_propagator(
+  support::write_propagator(
       folder.path() / "prop.h5",
-      {"light", {length, length, length, nt}, io::chroma_record({}, -1), false, [&](int) {
+      {"light", {length, length, length, nt}, support::chroma_record({}, -1), false, [&](int) {
          return std::span(slice);
        }});
   Problems problems;
-  io::Propagators const file({{folder.path() / "prop.h5"}}, {}, {}, problems);
+  inputs::Propagators const file({{folder.path() / "prop.h5"}}, {}, {}, problems);
   problems.throw_if_any();
 
   auto const job = comm::make_single_job();
-  auto const device = driver::open_device({}, *job);
+  auto const device = campaign::open_device({}, *job);
   double const rate = zgemm_rate(effort.repeats);
   std::vector<Row> rows{{"deck", "flops a site", "kernel ms", "floor ms", "kernel / floor",
                          "reading ms", "run ms", "peak, 2 slices",
                          fmt::format("peak, {} slices", nt)}};
   for (auto const& each : all_cases()) {
-    driver::Study const study(write_deck(each, folder.path(), nt), {});
-    auto const slicing = point::slice(study.reduction(), file.box(), device->appetite(),
+    study::Study const study(write_deck(each, folder.path(), nt), {});
+    auto const reduction = point::reduce(study.expansion());
+    auto const slicing = point::slice(reduction, file.box(), device->batch_limits(),
                                       device->is_host(), SIZE_MAX, SIZE_MAX);
-    point::SiteSummer summer(study.reduction(), slicing, {}, 0, *device);
+    point::SiteSummer summer(reduction, slicing, {}, 0, *device);
     std::set<std::byte*> filled;
     std::mutex reading_once;
     double const kernel = fastest(3 * effort.repeats + 1, [&] {
@@ -137,13 +139,13 @@ std::vector<Row> measure_point_to_all(Effort effort) {
     });
     auto const run = [&](int separations) {
       std::ostringstream ignored;
-      return driver::run(write_deck(each, folder.path(), separations), {.overwrite = true}, *job,
-                         *device, {ignored, ignored});
+      return commands::run(write_deck(each, folder.path(), separations), {.overwrite = true}, *job,
+                           *device, {ignored, ignored});
     };
     auto const peak = [&](int separations) {
       return format_bytes(run(separations).statistics.traffic.peak_bytes);
     };
-    double const flops = driver::flops_per_multiply_add * slicing.multiply_adds;
+    double const flops = campaign::flops_per_multiply_add * slicing.multiply_adds;
     double const floor = std::max(flops / rate, seconds_to_scan(slicing, 3 * effort.repeats));
     auto const ms = [](double seconds) { return fmt::format("{:.1f}", 1e3 * seconds); };
     rows.push_back({each.name, fmt::format("{:.0f}", flops / std::pow(length, 3)), ms(kernel),

@@ -9,7 +9,7 @@
 
 namespace quarkloom::benchmarks {
 namespace {
-using driver::Report;
+using campaign::Report;
 using exec::Ordering;
 using memory::Policy;
 using Rows = std::vector<Row>;
@@ -19,7 +19,7 @@ constexpr std::array policies{Policy::mirrored, Policy::lru, Policy::protected_l
 
 double seconds(Report const& report) { return report.seconds.value_or(0); }
 double flops(Report const& report) {
-  return driver::flops_per_multiply_add * report.statistics.multiply_adds;
+  return campaign::flops_per_multiply_add * report.statistics.multiply_adds;
 }
 double peak(Report const& report) { return 1.0 * report.statistics.traffic.peak_bytes; }
 double moved(Report const& report) {
@@ -35,7 +35,7 @@ Rows speed(Bench& bench) {
   auto const runs = bench.run({{}, {{.three_products = false}}});
   rate = std::max(rate, bench.zgemm_rate());
   double const unshared =
-      driver::flops_per_multiply_add * bench.plan({}).multiply_adds_unshared.value_or(0);
+      campaign::flops_per_multiply_add * bench.plan({}).multiply_adds_unshared.value_or(0);
   return {{std::to_string(bench.workload().vectors), whole(unshared / 1e9),
            whole(flops(runs[0]) / 1e9), fine(seconds(runs[0])), whole(rate / 1e9),
            fine(flops(runs[0]) / seconds(runs[0]) / rate),
@@ -73,8 +73,8 @@ Rows scaling(Bench& bench) {
 /// Traffic does not depend on timing, so the plan's figures are those of a run.
 Rows traffic(Bench& bench) {
   auto const ample = bench.plan({});
-  driver::Options options{.memory = static_cast<std::size_t>(peak(ample) / 3),
-                          .ordering = Ordering::unlimited};
+  study::Options options{.memory = static_cast<std::size_t>(peak(ample) / 3),
+                         .ordering = Ordering::unlimited};
   Row row{mebibytes(peak(ample) / 3), mebibytes(moved(ample))};
   for (auto const policy : policies) {
     options.policy = policy;

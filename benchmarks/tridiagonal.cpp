@@ -1,5 +1,5 @@
 // The tridiagonal solver, with its residual check, beside LAPACK's dgtsv on as many threads.
-#include "kernels/tridiagonal.hpp"
+#include "kernels/tridiagonal/tridiagonal.hpp"
 
 #include <fmt/format.h>
 
@@ -12,7 +12,7 @@
 #include "core/in_parallel.hpp"
 #include "core/machine.hpp"
 #include "kernel_tables.hpp"
-#include "kernels/kokkos_session.hpp"
+#include "kernels/back_end/kokkos_session.hpp"
 #include "timing.hpp"
 
 // NOLINTNEXTLINE(readability-identifier-naming): LAPACK fixes the name

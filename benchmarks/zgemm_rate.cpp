@@ -3,9 +3,9 @@
 #include <chrono>
 #include <thread>
 
+#include "campaign/compile.hpp"
+#include "campaign/report.hpp"
 #include "core/machine.hpp"
-#include "driver/compile.hpp"
-#include "driver/report.hpp"
 #include "kernel_tables.hpp"
 
 namespace quarkloom::benchmarks {
@@ -13,9 +13,9 @@ double zgemm_rate(int repeats, bool on_host) {
   using Clock = std::chrono::steady_clock;
   auto const device =
       on_host ? kernels::make_host_device({available_cores(), false})
-              : driver::open_device({.three_products = false}, *comm::make_single_job());
+              : campaign::open_device({.three_products = false}, *comm::make_single_job());
   std::size_t const n = device->is_host() ? 1024 : 4096;
-  int const workers = device->is_host() ? device->appetite().workers : 1;
+  int const workers = device->is_host() ? device->batch_limits().workers : 1;
   std::vector<Complex> const ones(2 * n * n, {0.5, 0.25});
   std::vector<Clock::time_point> times;
   times.reserve(3 * repeats + 1);
@@ -41,7 +41,7 @@ double zgemm_rate(int repeats, bool on_host) {
   }
   auto least = Clock::duration::max();
   for (std::size_t k = 1; k < times.size(); ++k) least = std::min(least, times[k] - times[k - 1]);
-  return driver::flops_per_multiply_add * workers * n * n * n /
+  return campaign::flops_per_multiply_add * workers * n * n * n /
          std::chrono::duration<double>(least).count();
 }
 }  // namespace quarkloom::benchmarks

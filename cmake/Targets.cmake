@@ -21,26 +21,58 @@ function(quarkloom_precompile name)
   quarkloom_warnings(quarkloom_${name}_headers)
 endfunction()
 
-# One static library, quarkloom::<name>, from the sources in src/<name>. With OWN_FLAGS it cannot
-# share the precompiled headers.
-function(quarkloom_library name)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "OWN_FLAGS" "" "EXCLUDE;PUBLIC;PRIVATE")
-  file(GLOB sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *.cpp)
+# One static library, quarkloom::<folder>, from the sources under src/<folder>.
+#   USES       the folders whose headers it may include, which must have been declared
+#   COLD       little time is spent in it, so it is optimised less and compiles faster
+#   OWN_FLAGS  it cannot share the precompiled headers
+function(quarkloom_library folder)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "COLD;OWN_FLAGS" "" "USES;EXCLUDE;PUBLIC;PRIVATE")
+  string(REPLACE / _ name ${folder})
+  set(target quarkloom_${name})
+  file(GLOB_RECURSE files CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} ${folder}/*.?pp)
+  set(sources ${files})
+  list(TRANSFORM arg_EXCLUDE PREPEND ${folder}/)
   list(REMOVE_ITEM sources ${arg_EXCLUDE})
-  add_library(quarkloom_${name} STATIC ${sources})
-  add_library(quarkloom::${name} ALIAS quarkloom_${name})
-  target_include_directories(quarkloom_${name} PUBLIC ${PROJECT_SOURCE_DIR}/src)
-  target_link_libraries(quarkloom_${name} PUBLIC ${arg_PUBLIC} PRIVATE ${arg_PRIVATE})
-  quarkloom_warnings(quarkloom_${name})
-  if(NOT arg_OWN_FLAGS)
-    target_precompile_headers(quarkloom_${name} REUSE_FROM quarkloom_source_headers)
+  add_library(${target} STATIC ${sources})
+  add_library(quarkloom::${name} ALIAS ${target})
+  set_target_properties(${target} PROPERTIES LINKER_LANGUAGE CXX)
+  target_include_directories(${target} PUBLIC ${PROJECT_SOURCE_DIR}/src)
+  target_link_libraries(${target} PUBLIC ${arg_PUBLIC} PRIVATE ${arg_PRIVATE})
+  quarkloom_warnings(${target})
+  if(arg_COLD)
+    target_compile_options(${target} PRIVATE $<$<CONFIG:Release>:-O1>)
   endif()
+  if(NOT arg_OWN_FLAGS)
+    target_precompile_headers(${target} REUSE_FROM quarkloom_source_headers)
+  endif()
+
+  set(allowed ${folder})
+  foreach(used IN LISTS arg_USES)
+    string(REPLACE / _ used ${used})
+    if(NOT TARGET quarkloom_${used})
+      message(FATAL_ERROR "${folder} uses ${used}, which is not declared before it.")
+    endif()
+    target_link_libraries(${target} PUBLIC quarkloom_${used})
+    get_target_property(inherited quarkloom_${used} QUARKLOOM_ALLOWED)
+    list(APPEND allowed ${inherited})
+  endforeach()
+  list(REMOVE_DUPLICATES allowed)
+  set_target_properties(${target} PROPERTIES QUARKLOOM_ALLOWED "${allowed}")
+  list(JOIN allowed , allowed)
+  set(check ${PROJECT_SOURCE_DIR}/cmake/CheckIncludes.cmake)
+  add_custom_command(
+    OUTPUT ${name}.checked DEPENDS ${files} ${check} COMMENT "Checking the includes of ${folder}"
+    COMMAND ${CMAKE_COMMAND} -DSOURCE=${CMAKE_CURRENT_SOURCE_DIR} -DFOLDER=${folder}
+            -DALLOWED=${allowed} -DSTAMP=${name}.checked -P ${check} VERBATIM)
+  target_sources(${target} PRIVATE ${name}.checked)
 endfunction()
 
-# One GoogleTest program, test_<name>, from the sources in tests/<name>.
+# One GoogleTest program, test_<name>, from the sources under tests/<name>.
 function(quarkloom_test name)
-  file(GLOB sources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/tests/${name}/*.cpp)
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/tests/${name}/*.cpp)
   add_executable(test_${name} ${sources})
+  # Files of tests share the names of their fixtures and helpers.
+  set_target_properties(test_${name} PROPERTIES UNITY_BUILD OFF)
   target_include_directories(test_${name} PRIVATE ${PROJECT_SOURCE_DIR}/tests)
   target_link_libraries(test_${name} PRIVATE ${ARGN} GTest::gmock GTest::gtest_main)
   quarkloom_warnings(test_${name})

@@ -4,9 +4,9 @@ set -euo pipefail
 cd "$(dirname "${BASH_SOURCE[0]}")/.."
 
 build_packages=(
-  g++ cmake make libtrilinos-kokkos-dev libopenblas-openmp-dev libhdf5-dev libyaml-cpp-dev
+  g++ cmake make ninja-build libtrilinos-kokkos-dev libopenblas-openmp-dev libhdf5-dev libyaml-cpp-dev
   libcli11-dev libfmt-dev nlohmann-json3-dev libgtest-dev libgmock-dev libxxhash-dev libopenmpi-dev
-  openmpi-bin libeigen3-dev
+  openmpi-bin libeigen3-dev libpugixml-dev liblzf-dev
 )
 
 # A cluster's users must not meet a password prompt that they cannot answer.
@@ -42,15 +42,16 @@ job_count() {
   echo "${CMAKE_BUILD_PARALLEL_LEVEL:-$((count < 1 ? 1 : count > 16 ? 16 : count))}"
 }
 
-# Configures the cpu preset. Arguments go to CMake.
+# Configures the cpu preset. Arguments go to CMake. A new build takes Ninja if there is one.
 configure() {
   install_missing "${build_packages[@]}"
+  if command -v ninja >/dev/null; then export CMAKE_GENERATOR=${CMAKE_GENERATOR:-Ninja}; fi
   cmake --preset cpu "$@" && return
   cat >&2 <<END
 
 error: CMake could not configure the build.
   quarkloom needs CMake 3.25, a C++20 compiler, Kokkos, OpenBLAS, HDF5, yaml-cpp, CLI11, fmt,
-  nlohmann/json, Eigen, xxHash and GoogleTest. Debian 12 has them as
+  nlohmann/json, Eigen, xxHash, pugixml, liblzf and GoogleTest. Debian 12 has them as
     ${build_packages[*]}
   fix: install them, load their modules or add them to CMAKE_PREFIX_PATH; see docs/install.md
 END

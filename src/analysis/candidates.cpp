@@ -151,9 +151,9 @@ class Scan {
     }
   }
 
-  [[nodiscard]] Term const* level_of(WindowFit const& fit, int first_time, int last_time) const {
+  [[nodiscard]] FitTerm const* level_of(WindowFit const& fit, int first_time, int last_time) const {
     int const time = aim_.anchor.value_or(last_time);
-    auto const size = [&](Term const& term) {
+    auto const size = [&](FitTerm const& term) {
       return std::abs(term.amplitude.value *
                       series_.shape().state(term.energy.value, time, first_time));
     };
@@ -179,14 +179,15 @@ class Scan {
     double const chi2 = (bins_ - 1 - dof / 2.0) * std::log1p(excess);
     double const widening = std::sqrt((1 + excess) * (bins_ - 1) / (bins_ - 1 - dof));
     double const criterion = chi2 + penalty(points.size(), dof);
-    if (std::ranges::all_of(fit.states, [](Term const& term) { return term.amplitude.value > 0; }))
+    if (std::ranges::all_of(fit.states,
+                            [](FitTerm const& term) { return term.amplitude.value > 0; }))
       best_positive_ = std::min(best_positive_, criterion);
     if (!(significance(level->energy) > 3 * widening)) {
       if (significance(level->amplitude) > 3 * widening)
         best_flat_ = std::min(best_flat_, criterion);
       return;
     }
-    auto const is_fixed = [](Term const& term) {
+    auto const is_fixed = [](FitTerm const& term) {
       return significance(term.amplitude) > 1 && significance(term.energy) > 1;
     };
     if (!std::ranges::all_of(fit.states, is_fixed) || (fit.backward && !is_fixed(*fit.backward)))

@@ -13,7 +13,7 @@ namespace quarkloom::analysis {
 struct Candidate {
   ModelFit summary;                 // without weight and error
   std::vector<std::size_t> points;  // positions in the series' times
-  Term level;
+  FitTerm level;
   double criterion = 0;  // the weight is proportional to exp(-criterion / 2)
   double widening = 1;   // of errors, since the fit's weights are themselves estimated
 };

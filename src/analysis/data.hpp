@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "core/complex.hpp"
+#include "physics/traits.hpp"
 
 namespace quarkloom::analysis {
 /// What is seen at negative separations and, with a period T, near T.
@@ -17,11 +18,7 @@ enum class Backward {
 };
 
 /// The term of a multi-hadron state in which one hadron runs forward and the other backward.
-enum class Thermal {
-  none,
-  constant,        // two equal hadrons with no total momentum
-  time_dependent,  // any other case
-};
+using physics::Thermal;
 
 struct TimeModel {
   std::optional<int> period;  // absent with open boundaries, or where it is not known

@@ -6,8 +6,8 @@
 #include <stdexcept>
 
 #include "analysis/matching.hpp"
-#include "kernels/blas.hpp"
-#include "kernels/kmeans.hpp"
+#include "kernels/back_end/blas.hpp"
+#include "kernels/kmeans/kmeans.hpp"
 
 namespace quarkloom::analysis {
 namespace {

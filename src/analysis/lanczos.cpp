@@ -17,7 +17,7 @@ using Numbers = std::vector<double>;
 
 constexpr std::size_t fewest_bins = 5;
 constexpr std::size_t most_pooled_orders = 4;
-constexpr double least_share = 0.5;
+constexpr double least_share_found = 0.5;
 constexpr double least_significance = 3;  // in standard errors, of a signal and of an energy
 
 struct Sample {
@@ -171,7 +171,7 @@ std::optional<LanczosState> estimate(std::span<Spectra const> orders, std::size_
     bounds.push_back(median(&Found::residual_bound));
   }
   double const share = times_found / (orders.size() * orders.front().size());
-  if (share < least_share) return std::nullopt;
+  if (share < least_share_found) return std::nullopt;
   // A bootstrap's variance is too small by one bin.
   double const unbiased = std::sqrt(bins / (bins - 1.0));
   return LanczosState{quantile(energies, 0.5),   unbiased * spread(energies),
@@ -225,7 +225,7 @@ std::vector<LanczosState> converged_states(std::span<Spectra const> orders, std:
       state.energy_error =
           std::hypot(state.energy_error, state.residual_bound * std::exp(state.energy));
     }
-    if (state.share < least_share) break;
+    if (state.share < least_share_found) break;
     if (state.energy - below <= least_significance * state.energy_error) break;
     below = state.energy;
   }

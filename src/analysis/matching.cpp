@@ -6,7 +6,7 @@
 namespace quarkloom::analysis {
 namespace {
 constexpr double infinity = std::numeric_limits<double>::infinity();
-constexpr int none = -1;
+constexpr int unmatched = -1;
 
 /// The Hungarian method. A row's and a column's prices always add up to at least their score, and
 /// to just that if they are matched.
@@ -18,7 +18,7 @@ class Matching {
         row_price_(size),
         column_price_(size + 1),
         slack_(size),
-        row_of_(size + 1, none),
+        row_of_(size + 1, unmatched),
         previous_(size),
         visited_(size + 1) {}
 
@@ -28,7 +28,7 @@ class Matching {
     std::ranges::fill(visited_, 0);
     int column = size_;  // a spare one, where the new row starts
     row_of_[column] = row;
-    while (row_of_[column] != none) column = visit(column);
+    while (row_of_[column] != unmatched) column = visit(column);
     for (; column != size_; column = previous_[column])
       row_of_[column] = row_of_[previous_[column]];
   }
@@ -44,7 +44,7 @@ class Matching {
   int visit(int column) {
     visited_[column] = 1;
     int const row = row_of_[column];
-    int next = none;
+    int next = unmatched;
     double least = infinity;
     for (int k = 0; k < size_; ++k) {
       if (visited_[k] != 0) continue;

@@ -6,7 +6,7 @@
 #include <functional>
 #include <utility>
 
-#include "kernels/tridiagonal.hpp"
+#include "kernels/tridiagonal/tridiagonal.hpp"
 
 namespace quarkloom::analysis {
 namespace {

@@ -4,7 +4,7 @@
 #include <cmath>
 #include <stdexcept>
 
-#include "kernels/tridiagonal.hpp"
+#include "kernels/tridiagonal/tridiagonal.hpp"
 
 namespace quarkloom::analysis {
 // The curve keeps 1 / (4 width) of independent samples' variance. With the root, that share and the

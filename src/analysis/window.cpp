@@ -58,7 +58,7 @@ class Residuals : public Eigen::DenseFunctor<double> {
     auto const all = parameters();
     for (Index k = 0; k < states_; ++k) fit.states.push_back({all[k], all[inputs() + k]});
     if (extras_.backward) fit.backward = {all[states_], all[inputs() + states_]};
-    std::ranges::sort(fit.states, {}, [](Term const& term) { return term.energy.value; });
+    std::ranges::sort(fit.states, {}, [](FitTerm const& term) { return term.energy.value; });
     return fit;
   }
 

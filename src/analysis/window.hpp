@@ -25,15 +25,15 @@ struct Parameter {
   std::vector<double> response;  // its derivative by the value at each time of the window
 };
 
-struct Term {
+struct FitTerm {
   Parameter energy;
   Parameter amplitude;  // of the forward part at the window's first time
 };
 
 struct WindowFit {
   double chi2 = 0;
-  std::vector<Term> states;  // by ascending energy
-  std::optional<Term> backward;
+  std::vector<FitTerm> states;  // by ascending energy
+  std::optional<FitTerm> backward;
 };
 
 class Window {

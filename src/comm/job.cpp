@@ -4,7 +4,6 @@
 #include <utility>
 
 #include "comm/launcher.hpp"
-#include "comm/mpi_job.hpp"
 #include "core/machine.hpp"
 
 namespace quarkloom::comm {

@@ -38,6 +38,9 @@ class Job {
 
 [[nodiscard]] std::unique_ptr<Job> make_single_job();
 
+/// Exists in builds with MPI. Starts MPI, and its destructor ends it.
+[[nodiscard]] std::unique_ptr<Job> make_mpi_job();
+
 /// The ranks that a launcher started, or else this process alone. At most one in a process.
 [[nodiscard]] std::unique_ptr<Job> join_job();
 

@@ -3,7 +3,7 @@
 // Rank 0 holds the counters and answers requests for them, since one-sided calls do not work
 // between nodes in every MPI. No call waits for another rank inside MPI: that would spin, and on
 // rank 0 it would leave a request unanswered for whose sender it may be waiting.
-#include "comm/mpi_job.hpp"
+#include "comm/job.hpp"
 
 #include <mpi.h>
 

@@ -4,10 +4,11 @@
 
 #include <algorithm>
 #include <array>
-#include <cctype>
 #include <charconv>
 #include <cmath>
 #include <limits>
+
+#include "core/text.hpp"
 
 namespace quarkloom {
 namespace {
@@ -30,10 +31,9 @@ constexpr std::array<Unit, 6> decimal_units{{{"", 1},
                                              {"PB", 1'000'000'000'000'000}}};
 
 std::optional<std::size_t> bytes_in_unit(std::string_view name) {
-  auto const lower = [](unsigned char c) { return std::tolower(c); };
   for (auto const& units : {binary_units, decimal_units}) {
     for (auto const& unit : units) {
-      if (std::ranges::equal(name, unit.name, {}, lower, lower)) return unit.bytes;
+      if (lower_case(std::string(name)) == lower_case(std::string(unit.name))) return unit.bytes;
     }
   }
   return std::nullopt;

@@ -30,6 +30,17 @@ class Problems {
  public:
   void add(Problem problem);
   void add(InputError const& error);
+
+  /// Runs `action`, and adds an InputError from it.
+  template <class Action>
+  void collect(Action const& action) {
+    try {
+      action();
+    } catch (InputError const& error) {
+      add(error);
+    }
+  }
+
   /// Whether further problems would not be shown, so that looking for them is a waste of time.
   [[nodiscard]] bool is_full() const;
   [[nodiscard]] bool empty() const { return problems_.empty(); }

@@ -4,6 +4,8 @@
 
 #include <atomic>
 #include <csignal>
+#include <stdexcept>
+#include <utility>
 
 namespace quarkloom {
 namespace {
@@ -25,5 +27,32 @@ bool stop_was_signalled() { return was_signalled; }
 // A child would inherit SIG_IGN, and might then succeed with a truncated file.
 void survive_file_size_limit() {
   std::signal(SIGXFSZ, [](int /*signal*/) {});
+}
+
+namespace {
+std::atomic<char const*> doomed = nullptr;
+
+void remove_and_end(int signal) {
+  unlink(doomed);
+  std::signal(signal, SIG_DFL);
+  std::raise(signal);
+}
+}  // namespace
+
+RemoveOnSignal::RemoveOnSignal(std::filesystem::path path) : path_(std::move(path)) {
+  doomed = path_.c_str();
+  for (std::size_t k = 0; k < signals.size(); ++k) {
+    sigaction(signals[k], nullptr, &before_[k]);
+    // One that is ignored, as under nohup, stays so.
+    if (before_[k].sa_handler == SIG_DFL) std::signal(signals[k], remove_and_end);
+  }
+}
+
+RemoveOnSignal::~RemoveOnSignal() {
+  for (std::size_t k = 0; k < signals.size(); ++k) sigaction(signals[k], &before_[k], nullptr);
+}
+
+void throw_if_stopped() {
+  if (stop_was_signalled()) throw std::runtime_error("a signal stopped the work");
 }
 }  // namespace quarkloom

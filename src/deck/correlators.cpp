@@ -19,7 +19,7 @@ class CorrelatorReader {
     for (int k = 0; k < std::ssize(operators); ++k) index_of_.emplace(operators[k].name, k);
   }
 
-  std::optional<Correlator> read(Entry const& entry) {
+  std::optional<Correlator> read(YamlEntry const& entry) {
     bool const named = check_name(entry);
     if (!expect(entry, Node::Kind::map, "{operators: [A, B]} or {sink: [A], source: [B]}",
                 faults_)) {
@@ -45,7 +45,7 @@ class CorrelatorReader {
   }
 
  private:
-  bool check_name(Entry const& entry) {
+  bool check_name(YamlEntry const& entry) {
     auto const& name = entry.key;
     constexpr std::string_view forbidden{"/\0", 2};
     if (!name.empty() && name != "." && name.find_first_of(forbidden) == std::string::npos) {
@@ -58,7 +58,7 @@ class CorrelatorReader {
   }
 
   /// Empty if the list or any of its operators is faulty.
-  std::vector<int> read_operators(Entry const* entry) {
+  std::vector<int> read_operators(YamlEntry const* entry) {
     auto const items = entry != nullptr ? read_list(*entry, "[A, B]", faults_) : std::nullopt;
     if (!items) return {};
     std::vector<int> indices;
@@ -92,7 +92,7 @@ class CorrelatorReader {
     return found;
   }
 
-  void report_unknown(Entry const& item) {
+  void report_unknown(YamlEntry const& item) {
     auto const& name = item.value->text;
     if (scope_.refused_names.contains(name)) return;
     if (scope_.definition_lines.contains(name)) {
@@ -114,7 +114,7 @@ class CorrelatorReader {
 };
 }  // namespace
 
-std::vector<Correlator> read_correlators(Entry const& section,
+std::vector<Correlator> read_correlators(YamlEntry const& section,
                                          std::vector<NamedOperator> const& operators,
                                          Scope const& scope, Faults& faults) {
   if (!expect(section, Node::Kind::map, "pion: {operators: [A, B]}, on an indented line", faults)) {

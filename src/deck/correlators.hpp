@@ -9,7 +9,7 @@
 
 namespace quarkloom::deck {
 /// Leaves out a correlator that is faulty or uses a faulty operator.
-[[nodiscard]] std::vector<Correlator> read_correlators(Entry const& section,
+[[nodiscard]] std::vector<Correlator> read_correlators(YamlEntry const& section,
                                                        std::vector<NamedOperator> const& operators,
                                                        Scope const& scope, Faults& faults);
 }  // namespace quarkloom::deck

@@ -22,7 +22,7 @@ namespace quarkloom::deck {
 namespace {
 constexpr std::string_view time_example = "{sources: [0], separations: {first: 0, last: 8}}";
 
-void read_time(Entry const& section, Deck& deck, Faults& faults) {
+void read_time(YamlEntry const& section, Deck& deck, Faults& faults) {
   if (!expect(section, Node::Kind::map, time_example, faults)) return;
   Record const time(section, "\"time\"", {"sources", "separations"}, faults);
   if (deck.point_to_all) {
@@ -36,10 +36,10 @@ void read_time(Entry const& section, Deck& deck, Faults& faults) {
   }
 }
 
-physics::Vouched read_vouched(Entry const& entry, Faults& faults) {
+physics::Vouched read_vouched(YamlEntry const& entry, Faults& faults) {
   physics::Vouched vouched;
   auto const items = read_list(entry, "[zeros, conventions]", faults);
-  for (auto const& item : items.value_or(std::vector<Entry>{})) {
+  for (auto const& item : items.value_or(std::vector<YamlEntry>{})) {
     auto const& name = item.value->text;
     if (name != "zeros" && name != "conventions") {
       faults.add(item.line, fmt::format("\"vouch_for\" lists {}", describe(*item.value)),
@@ -53,7 +53,7 @@ physics::Vouched read_vouched(Entry const& entry, Faults& faults) {
 
 void read_sections(Deck& deck, bool follows_includes, Faults& faults) {
   Source const source(deck.text, faults);
-  Entry const root = read_yaml(source, faults);
+  YamlEntry const root = read_yaml(source, faults);
   if (root.value->kind != Node::Kind::map) {
     faults.abandon(root.line,
                    fmt::format("the deck should be a map of keys and values, but is {}",

@@ -8,8 +8,8 @@
 
 #include "core/error.hpp"
 #include "core/numbered_path.hpp"
+#include "formats/format.hpp"
 #include "physics/boundary.hpp"
-#include "physics/input_layout.hpp"
 #include "physics/operator.hpp"
 #include "physics/vouched.hpp"
 
@@ -39,8 +39,8 @@ struct Quark {
   PathPattern perambulators;
   bool g5_hermitian = true;
   std::string place;
-  Propagator propagator;        // in place of perambulators, in a point-to-all deck
-  physics::InputLayout layout;  // of the perambulators
+  Propagator propagator;   // in place of perambulators, in a point-to-all deck
+  formats::Layout layout;  // of the perambulators
 };
 
 struct Flavor {
@@ -77,7 +77,7 @@ struct Deck {
   std::vector<Quark> quarks;
   std::vector<Flavor> flavors;
   PathPattern elementals, output;
-  physics::InputLayout elementals_layout;
+  formats::Layout elementals_layout;
   std::optional<PathPattern> baryon_elementals;  // if they are not with the mesons
   std::optional<int> vectors;
   std::string vectors_place;

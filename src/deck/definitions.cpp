@@ -24,13 +24,13 @@ struct Role {
 constexpr Role hadron_role{"hadron", false, "pip: meson(dbar, g5, u)"};
 constexpr Role operator_role{"operator", true, "pion: pip(0,0,0)"};
 
-NamedOperator write_out(Entry const& entry, Sum const& sum, Faults const& faults) {
+NamedOperator write_out(YamlEntry const& entry, Sum const& sum, Faults const& faults) {
   NamedOperator result{
       .name = entry.key, .definition = entry.value->text, .place = faults.place(entry.line)};
   result.definition.erase(result.definition.find_last_not_of(" \t\n") + 1);
   std::unordered_set<std::string> seen;
   for (auto const& product : sum.terms) {
-    physics::Term term{.coefficient = product.coefficient};
+    physics::OperatorTerm term{.coefficient = product.coefficient};
     std::string content;
     for (auto const& [vertex, label, momentum] : product.factors) {
       term.vertices.push_back(*vertex);
@@ -45,8 +45,8 @@ NamedOperator write_out(Entry const& entry, Sum const& sum, Faults const& faults
 }
 
 /// Whether a comma inside {...} has ended the expression early, as in {pion: pip(0,0,0)}.
-bool is_cut_at_comma(std::span<Entry const> entries) {
-  auto const cut = [](Entry const& before, Entry const& after) {
+bool is_cut_at_comma(std::span<YamlEntry const> entries) {
+  auto const cut = [](YamlEntry const& before, YamlEntry const& after) {
     auto const& text = before.value->text;
     return after.value->kind == Node::Kind::null &&
            std::ranges::count(text, '(') > std::ranges::count(text, ')');
@@ -60,14 +60,15 @@ class DefinitionReader {
       : source_(source), scope_(scope), algebra_(algebra), faults_(faults) {}
 
   /// Checks a section's shape and names, and returns the definitions that can be evaluated.
-  std::vector<Entry const*> declare(Entry const* section, Role const& role, bool is_optional) {
+  std::vector<YamlEntry const*> declare(YamlEntry const* section, Role const& role,
+                                        bool is_optional) {
     if (section == nullptr && is_optional) return {};
     if (section == nullptr || !check_shape(*section, role)) {
       scope_.definitions_are_missing = true;
       return {};
     }
     if (section->repeated) scope_.definitions_are_missing = true;
-    std::vector<Entry const*> declared;
+    std::vector<YamlEntry const*> declared;
     for (auto const& entry : section->value->entries) {
       if (repeats_an_included_one(entry)) continue;
       if (check_name(entry, role)) {
@@ -80,7 +81,7 @@ class DefinitionReader {
     return declared;
   }
 
-  void define(Entry const& entry, Role const& role) {
+  void define(YamlEntry const& entry, Role const& role) {
     Value value = value_of(entry, role);
     if (auto* sum = std::get_if<Sum>(&value)) {
       if (!sum->has_momentum) algebra_.relabel(*sum, entry.key);
@@ -97,7 +98,7 @@ class DefinitionReader {
   }
 
  private:
-  bool check_shape(Entry const& section, Role const& role) {
+  bool check_shape(YamlEntry const& section, Role const& role) {
     auto const example = fmt::format("{}, on an indented line", role.example);
     if (!expect(section, Node::Kind::map, example, faults_)) return false;
     if (!section.value->in_brackets || !is_cut_at_comma(section.value->entries)) return true;
@@ -107,7 +108,7 @@ class DefinitionReader {
   }
 
   /// Generated files each define the hadrons that they use.
-  bool repeats_an_included_one(Entry const& entry) {
+  bool repeats_an_included_one(YamlEntry const& entry) {
     auto const earlier = scope_.included.find(entry.key);
     if (earlier == scope_.included.end()) return false;
     auto const& [place, text] = earlier->second;
@@ -119,7 +120,7 @@ class DefinitionReader {
     return true;
   }
 
-  bool check_name(Entry const& entry, Role const& role) {
+  bool check_name(YamlEntry const& entry, Role const& role) {
     if (!check_identifier(entry.key, role.name, entry.line, faults_)) return false;
     std::string use;
     if (is_built_in(entry.key)) {
@@ -136,7 +137,7 @@ class DefinitionReader {
     return false;
   }
 
-  Value value_of(Entry const& entry, Role const& role) {
+  Value value_of(YamlEntry const& entry, Role const& role) {
     if (!expect(entry, Node::Kind::scalar, role.example, faults_)) return Broken{};
     auto const title = fmt::format("the {} {}", role.name, quote(entry.key));
     Value value = evaluate_and_report(entry, title);
@@ -159,7 +160,7 @@ class DefinitionReader {
     return value;
   }
 
-  Value evaluate_and_report(Entry const& entry, std::string const& title) {
+  Value evaluate_and_report(YamlEntry const& entry, std::string const& title) {
     auto const& node = *entry.value;
     try {
       auto evaluation = evaluate(node.text, scope_, algebra_);

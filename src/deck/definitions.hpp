@@ -10,8 +10,8 @@
 
 namespace quarkloom::deck {
 struct DefinitionSections {
-  Entry const* hadrons = nullptr;  // null if missing
-  Entry const* operators = nullptr;
+  YamlEntry const* hadrons = nullptr;  // null if missing
+  YamlEntry const* operators = nullptr;
   bool are_optional = false;
 };
 

@@ -28,7 +28,7 @@ std::string describe(Node const& node) {
   return node.kind == Kind::scalar ? quote(node.text) : std::string(name_of(node.kind));
 }
 
-bool expect(Entry const& entry, Kind kind, std::string_view example, Faults& faults) {
+bool expect(YamlEntry const& entry, Kind kind, std::string_view example, Faults& faults) {
   if (entry.value->kind == kind && !is_empty(*entry.value)) return true;
   faults.add(entry.line,
              fmt::format("{} should be {}, but is {}", quote(entry.key), name_of(kind),
@@ -37,8 +37,8 @@ bool expect(Entry const& entry, Kind kind, std::string_view example, Faults& fau
   return false;
 }
 
-std::optional<std::vector<Entry>> read_list(Entry const& entry, std::string_view example,
-                                            Faults& faults) {
+std::optional<std::vector<YamlEntry>> read_list(YamlEntry const& entry, std::string_view example,
+                                                Faults& faults) {
   if (!expect(entry, Kind::list, example, faults)) return std::nullopt;
   if (entry.value->entries.size() > limits::list_length) {
     faults.add(entry.line,
@@ -62,13 +62,13 @@ std::optional<std::vector<Entry>> read_list(Entry const& entry, std::string_view
   return items;
 }
 
-void report_repeat(Entry const& item, Faults& faults) {
+void report_repeat(YamlEntry const& item, Faults& faults) {
   faults.add(item.line,
              fmt::format("{} is repeated in {}", quote(item.value->text), quote(item.key)),
              "list it once");
 }
 
-std::optional<bool> read_boolean(Entry const& entry, Faults& faults) {
+std::optional<bool> read_boolean(YamlEntry const& entry, Faults& faults) {
   auto const& text = entry.value->text;
   if (text == "true" || text == "True" || text == "TRUE") return true;
   if (text == "false" || text == "False" || text == "FALSE") return false;
@@ -77,7 +77,7 @@ std::optional<bool> read_boolean(Entry const& entry, Faults& faults) {
   return std::nullopt;
 }
 
-Record::Record(Entry const& map, std::string title, std::vector<std::string_view> const& keys,
+Record::Record(YamlEntry const& map, std::string title, std::vector<std::string_view> const& keys,
                Faults& faults)
     : entries_(map.value->entries), line_(map.line), title_(std::move(title)), faults_(faults) {
   for (auto const& entry : entries_) {
@@ -93,12 +93,12 @@ Record::Record(Entry const& map, std::string title, std::vector<std::string_view
   }
 }
 
-Entry const* Record::find(std::string_view key) const {
-  auto const found = std::ranges::find(entries_, key, &Entry::key);
+YamlEntry const* Record::find(std::string_view key) const {
+  auto const found = std::ranges::find(entries_, key, &YamlEntry::key);
   return found == entries_.end() ? nullptr : &*found;
 }
 
-Entry const* Record::require(std::string_view key, std::string_view example) const {
+YamlEntry const* Record::require(std::string_view key, std::string_view example) const {
   auto const* entry = find(key);
   if (entry == nullptr && !misspells(key)) {
     faults_.add(line_, fmt::format("the key {} is missing from {}", quote(key), title_),

@@ -15,7 +15,7 @@
 namespace quarkloom::deck {
 namespace {
 /// An empty channel's file has sections without entries.
-Entry const* unless_empty(Entry const* section) {
+YamlEntry const* unless_empty(YamlEntry const* section) {
   bool const is_empty = section != nullptr && section->value->kind == Node::Kind::map &&
                         section->value->entries.empty();
   return is_empty ? nullptr : section;
@@ -28,7 +28,7 @@ std::string as_comment(std::string const& name, std::string const& expression) {
 void read_included(std::string const& text, Deck& deck, Scope& scope, Algebra& algebra,
                    Faults& faults) {
   Source const source(text, faults);
-  Entry const root = read_yaml(source, faults);
+  YamlEntry const root = read_yaml(source, faults);
   if (root.value->kind != Node::Kind::map) {
     faults.abandon(
         root.line,
@@ -44,7 +44,7 @@ void read_included(std::string const& text, Deck& deck, Scope& scope, Algebra& a
                     std::back_inserter(deck.operators));
   for (auto const* section : {sections.hadrons, sections.operators}) {
     for (auto const& entry :
-         section != nullptr ? std::span(section->value->entries) : std::span<Entry const>()) {
+         section != nullptr ? std::span(section->value->entries) : std::span<YamlEntry const>()) {
       std::string const expression = without_spaces(entry.value->text);
       bool const is_new =
           scope.included.try_emplace(entry.key, faults.place(entry.line), expression).second;
@@ -55,7 +55,7 @@ void read_included(std::string const& text, Deck& deck, Scope& scope, Algebra& a
 }
 }  // namespace
 
-void read_includes(Entry const& section, Deck& deck, Scope& scope, Algebra& algebra,
+void read_includes(YamlEntry const& section, Deck& deck, Scope& scope, Algebra& algebra,
                    Faults& faults) {
   auto const items = section.value->kind == Node::Kind::scalar
                          ? std::vector{section}

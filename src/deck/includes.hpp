@@ -7,7 +7,7 @@
 
 namespace quarkloom::deck {
 /// Adds the files' definitions to `scope`, and their operators and paths to `deck`.
-void read_includes(Entry const& section, Deck& deck, Scope& scope, Algebra& algebra,
+void read_includes(YamlEntry const& section, Deck& deck, Scope& scope, Algebra& algebra,
                    Faults& faults);
 
 /// An output holds the definitions of its correlators' operators. This adds to the deck's record

@@ -3,9 +3,9 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <cctype>
 #include <set>
 
+#include "core/text.hpp"
 #include "deck/integers.hpp"
 #include "deck/limits.hpp"
 #include "deck/names.hpp"
@@ -14,43 +14,46 @@
 
 namespace quarkloom::deck {
 namespace {
-using physics::InputFormat;
+using Keys = std::vector<std::string_view>;
 
-std::optional<InputFormat> read_format(Record const& record, Faults& faults) {
+/// Among the formats that have the `part`. Null if it is faulty.
+template <class Part>
+formats::Format const* read_format(Record const& record, Part formats::Format::* part,
+                                   Faults& faults) {
   auto const* entry = record.find("format");
-  if (entry == nullptr) {
-    return record.misspells("format") ? std::nullopt : std::optional(InputFormat::quarkloom);
-  }
-  auto const& names = physics::input_format_names;
-  std::string name = entry->value->text;
+  if (entry == nullptr) return record.misspells("format") ? nullptr : &formats::own_format();
   // The packages spell themselves with capitals.
-  for (char& c : name) c = static_cast<char>(std::tolower(static_cast<unsigned char>(c)));
-  auto const* const found = std::ranges::find(names, name);
-  if (found != names.end()) return static_cast<InputFormat>(found - names.begin());
-  faults.add(
-      entry->line, fmt::format("\"format\" is {}", describe(*entry->value)),
-      suggest(name, {names.begin(), names.end()}, "write quarkloom, hadrons or easydistillation"));
-  return {};
+  std::string const name = lower_case(entry->value->text);
+  Keys names;
+  for (auto const* format : formats::all_formats()) {
+    if ((format->*part).open == nullptr) continue;
+    if (format->name == name) return format;
+    names.push_back(format->name);
+  }
+  faults.add(entry->line, fmt::format("\"format\" is {}", describe(*entry->value)),
+             suggest(name, {names.begin(), names.end()},
+                     fmt::format("write {} or {}", fmt::join(names.begin(), names.end() - 1, ", "),
+                                 names.back())));
+  return nullptr;
 }
 
-void refuse_keys(Record const& record, std::vector<std::string_view> const& keys,
-                 InputFormat format, Faults& faults) {
-  for (auto const key : keys) {
-    if (auto const* entry = record.find(key)) {
-      faults.add(
-          entry->line,
-          fmt::format("the format {} takes no {}",
-                      physics::input_format_names.at(static_cast<std::size_t>(format)), quote(key)),
-          "remove it, or name the program that wrote the files with the key format");
-    }
+bool takes(Keys const& keys, std::string_view key) { return std::ranges::count(keys, key) > 0; }
+
+void refuse_other_keys(Record const& record, Keys const& possible, Keys const& taken,
+                       formats::Format const& format, Faults& faults) {
+  for (auto const key : possible) {
+    auto const* entry = record.find(key);
+    if (entry == nullptr || takes(taken, key)) continue;
+    faults.add(entry->line, fmt::format("the format {} takes no {}", format.name, quote(key)),
+               "remove it, or name the program that wrote the files with the key format");
   }
 }
 
 /// Empty if it is faulty.
-std::vector<int> read_tuple(Entry const& entry, int least, std::string_view example,
+std::vector<int> read_tuple(YamlEntry const& entry, int least, std::string_view example,
                             Faults& faults) {
   std::vector<int> values;
-  for (auto const& item : read_list(entry, example, faults).value_or(std::vector<Entry>{})) {
+  for (auto const& item : read_list(entry, example, faults).value_or(std::vector<YamlEntry>{})) {
     auto const value = read_integer(item, least, faults);
     if (!value) return {};
     values.push_back(*value);
@@ -58,7 +61,8 @@ std::vector<int> read_tuple(Entry const& entry, int least, std::string_view exam
   return values;
 }
 
-std::vector<std::size_t> read_shape(Entry const* entry, std::string_view example, Faults& faults) {
+std::vector<std::size_t> read_shape(YamlEntry const* entry, std::string_view example,
+                                    Faults& faults) {
   if (entry == nullptr) return {};
   auto const extents = read_tuple(*entry, 1, example, faults);
   return {extents.begin(), extents.end()};
@@ -66,11 +70,11 @@ std::vector<std::size_t> read_shape(Entry const* entry, std::string_view example
 
 constexpr std::string_view momenta_example = "[[0, 0, 0], [0, 0, 1]], in the order of the file";
 
-std::vector<physics::Momentum> read_momenta(Entry const& entry, Faults& faults) {
+std::vector<physics::Momentum> read_momenta(YamlEntry const& entry, Faults& faults) {
   std::vector<physics::Momentum> momenta;
   if (!expect(entry, Node::Kind::list, momenta_example, faults)) return momenta;
   std::set<physics::Momentum> seen;
-  for (Entry item : entry.value->entries) {
+  for (YamlEntry item : entry.value->entries) {
     item.key = entry.key;
     auto const p = read_tuple(item, -limits::momentum_component, momenta_example, faults);
     if (p.empty()) break;
@@ -89,11 +93,19 @@ std::vector<physics::Momentum> read_momenta(Entry const& entry, Faults& faults) 
   return momenta;
 }
 
-/// What EasyDistillation's generator was given. Returns whether all keys are there.
-bool read_generator_keys(Record const& record, physics::InputLayout& layout, Faults& faults) {
-  auto const* momenta = record.require("momenta", momenta_example);
-  auto const* derivatives = record.require("derivatives", "1, the generator's num_nabla");
-  auto const* blending = record.require("blending", "false");
+/// What the elementals' generator was given. Returns whether all that the format takes is there.
+bool read_generator_keys(Record const& record, formats::Layout& layout, Faults& faults) {
+  auto const& keys = layout.format->elementals.keys;
+  bool complete = true;
+  auto const require = [&](std::string_view key, std::string_view example) -> YamlEntry const* {
+    if (!takes(keys, key)) return nullptr;
+    auto const* entry = record.require(key, example);
+    complete = complete && entry != nullptr;
+    return entry;
+  };
+  auto const* momenta = require("momenta", momenta_example);
+  auto const* derivatives = require("derivatives", "1, the generator's num_nabla");
+  auto const* blending = require("blending", "false");
   if (momenta != nullptr) layout.momenta = read_momenta(*momenta, faults);
   if (derivatives != nullptr) {
     layout.derivatives = read_integer(*derivatives, 0, faults).value_or(0);
@@ -108,45 +120,40 @@ bool read_generator_keys(Record const& record, physics::InputLayout& layout, Fau
     faults.add(blending->line, "elementals with blending are stochastic, and are not supported",
                "generate them without blending");
   }
-  layout.shape = read_shape(record.find("shape"), "[4, 27, 128, 70, 70]", faults);
-  return momenta != nullptr && derivatives != nullptr && blending != nullptr;
+  if (takes(keys, "shape"))
+    layout.shape = read_shape(record.find("shape"), "[4, 27, 128, 70, 70]", faults);
+  return complete;
 }
 }  // namespace
 
 void read_perambulators(Record const& record, Deck const& deck, Quark& quark, Faults& faults) {
   std::size_t const earlier = faults.count();
   auto const* path = record.require("perambulators", "\"light_{cfg}.h5\"");
-  auto const format = read_format(record, faults);
-  if (!format) return;
-  quark.layout.format = *format;
+  auto const* format = read_format(record, &formats::Format::perambulators, faults);
+  if (format == nullptr) return;
+  quark.layout.format = format;
+  auto const& [open, kind, keys] = format->perambulators;
   bool complete = true;
-  PathKind kind = PathKind::file;
-  if (format == InputFormat::quarkloom) {
-    refuse_keys(record, {"time_boundary", "shape"}, *format, faults);
-  } else {
+  if (takes(keys, "time_boundary")) {
     auto const boundary =
         read_boundary(record.require("time_boundary",
                                      "antiperiodic, as in the solver; the files do not record it"),
                       faults);
     complete = boundary.has_value();
     quark.layout.boundary = boundary.value_or(physics::Boundary{});
-    if (format == InputFormat::hadrons) {
-      kind = PathKind::file_per_source;
-      refuse_keys(record, {"shape"}, *format, faults);
-    } else {
-      kind = PathKind::file_or_one_per_source;
-      quark.layout.shape = read_shape(record.find("shape"), "[128, 128, 4, 4, 70, 70]", faults);
-    }
   }
+  if (takes(keys, "shape"))
+    quark.layout.shape = read_shape(record.find("shape"), "[128, 128, 4, 4, 70, 70]", faults);
+  refuse_other_keys(record, {"time_boundary", "shape"}, keys, *format, faults);
   if (path != nullptr) quark.perambulators = read_path(*path, deck, faults, kind);
   if (!complete || faults.count() > earlier) quark.perambulators.pattern.clear();
 }
 
-void read_elementals(Entry const& section, Deck& deck, Faults& faults) {
+void read_elementals(YamlEntry const& section, Deck& deck, Faults& faults) {
   auto const& entries = section.value->entries;
   // Unquoted, a path such as {cfg} is a map with one empty value.
   bool const is_map = section.value->kind == Node::Kind::map &&
-                      std::ranges::any_of(entries, [](Entry const& entry) {
+                      std::ranges::any_of(entries, [](YamlEntry const& entry) {
                         return entry.value->kind != Node::Kind::null;
                       });
   if (!is_map) {
@@ -158,18 +165,15 @@ void read_elementals(Entry const& section, Deck& deck, Faults& faults) {
                       {"format", "path", "baryons", "momenta", "derivatives", "blending", "shape"},
                       faults);
   auto const* path = record.require("path", "\"elementals_{cfg}.h5\"");
-  auto const format = read_format(record, faults);
-  if (!format) return;
-  deck.elementals_layout.format = *format;
-  bool complete = true;
-  if (format == InputFormat::easydistillation) {
-    complete = read_generator_keys(record, deck.elementals_layout, faults);
-  } else {
-    refuse_keys(record, {"momenta", "derivatives", "blending", "shape"}, *format, faults);
-  }
+  auto const* format = read_format(record, &formats::Format::elementals, faults);
+  if (format == nullptr) return;
+  deck.elementals_layout.format = format;
+  bool const complete = read_generator_keys(record, deck.elementals_layout, faults);
+  refuse_other_keys(record, {"momenta", "derivatives", "blending", "shape"},
+                    format->elementals.keys, *format, faults);
   if (path != nullptr) {
-    deck.elementals = read_path(*path, deck, faults,
-                                format == InputFormat::hadrons ? PathKind::folder : PathKind::file);
+    bool const is_folder = format->elementals.file_in != nullptr;
+    deck.elementals = read_path(*path, deck, faults, is_folder ? PathKind::folder : PathKind::file);
   }
   if (!complete || faults.count() > earlier) deck.elementals.pattern.clear();
   if (auto const* baryons = record.find("baryons")) {

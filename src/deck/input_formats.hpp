@@ -9,5 +9,5 @@ namespace quarkloom::deck {
 void read_perambulators(Record const& record, Deck const& deck, Quark& quark, Faults& faults);
 
 /// Likewise for the `elementals` section, which is a path or a map.
-void read_elementals(Entry const& section, Deck& deck, Faults& faults);
+void read_elementals(YamlEntry const& section, Deck& deck, Faults& faults);
 }  // namespace quarkloom::deck

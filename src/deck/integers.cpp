@@ -13,9 +13,9 @@
 
 namespace quarkloom::deck {
 namespace {
-std::vector<int> read_range(Entry const& entry, int least, Faults& faults) {
+std::vector<int> read_range(YamlEntry const& entry, int least, Faults& faults) {
   Record const range(entry, "the range of " + quote(entry.key), {"first", "last", "step"}, faults);
-  auto const read = [&](Entry const* bound, int at_least) {
+  auto const read = [&](YamlEntry const* bound, int at_least) {
     return bound != nullptr ? read_integer(*bound, at_least, faults) : std::nullopt;
   };
   auto const first = read(range.require("first", "0"), least);
@@ -43,7 +43,7 @@ std::vector<int> read_range(Entry const& entry, int least, Faults& faults) {
   return values;
 }
 
-std::vector<int> read_listed(Entry const& entry, int least, Faults& faults) {
+std::vector<int> read_listed(YamlEntry const& entry, int least, Faults& faults) {
   auto const items = read_list(entry, "[0, 4] or {first: 0, last: 12, step: 4}", faults);
   if (!items) return {};
   std::vector<int> values;
@@ -72,7 +72,7 @@ std::optional<int> to_integer(std::string_view text) {
   return negative ? -value : value;
 }
 
-std::optional<int> read_integer(Entry const& entry, int least, Faults& faults) {
+std::optional<int> read_integer(YamlEntry const& entry, int least, Faults& faults) {
   auto const value = to_integer(entry.value->text);
   if (value && *value >= least) return value;
   auto const wanted = least == any_integer ? "" : fmt::format(" of {} or more", least);
@@ -84,7 +84,7 @@ std::optional<int> read_integer(Entry const& entry, int least, Faults& faults) {
   return std::nullopt;
 }
 
-IntegerList read_integers(Entry const& entry, int least, Faults& faults) {
+IntegerList read_integers(YamlEntry const& entry, int least, Faults& faults) {
   auto const read = entry.value->kind == Node::Kind::map ? read_range : read_listed;
   return {.values = read(entry, least, faults), .place = faults.place(entry.line)};
 }

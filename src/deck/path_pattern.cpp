@@ -63,7 +63,7 @@ Expansion expand(std::string_view pattern, int config) {
   return result;
 }
 
-bool check_pattern(Entry const& entry, std::size_t configs, PathKind kind, Faults& faults) {
+bool check_pattern(YamlEntry const& entry, std::size_t configs, PathKind kind, Faults& faults) {
   auto const& pattern = entry.value->text;
   auto const refuse = [&](std::string const& cause, std::string remedy) {
     faults.add(entry.line, fmt::format("the path {} {}", quote(pattern), cause), std::move(remedy));
@@ -90,7 +90,7 @@ bool check_pattern(Entry const& entry, std::size_t configs, PathKind kind, Fault
   }
   if ((kind == PathKind::file || kind == PathKind::folder) && expansion.before_time) {
     return refuse("holds {t0}",
-                  "use that only for perambulators with the format hadrons or easydistillation");
+                  "use that only for perambulators in a format with a file for each source time");
   }
   auto const name = fs::path(pattern).filename();
   if (kind != PathKind::folder && (name.empty() || name == "." || name == "..")) {
@@ -161,12 +161,11 @@ std::vector<NamedInput> named_inputs(Deck const& deck, int config, fs::path cons
     }
   };
   add(deck.elementals);
-  if (!inputs.empty() && deck.elementals_layout.format == physics::InputFormat::hadrons) {
+  if (auto const names_a_file = deck.elementals_layout.format->elementals.names_a_file;
+      !inputs.empty() && names_a_file != nullptr) {
     std::string const name = fs::path(resolved(suspect)).filename();
-    for (auto const spin : physics::hadrons_operators) {
-      if (name.starts_with(std::string(spin) + "_p"))
-        inputs.push_back({deck.elementals.at(config) / name, deck.elementals.place});
-    }
+    if (names_a_file(name))
+      inputs.push_back({deck.elementals.at(config) / name, deck.elementals.place});
   }
   if (deck.baryon_elementals) add(*deck.baryon_elementals);
   for (auto const& quark : deck.quarks) {
@@ -181,7 +180,7 @@ fs::path PathPattern::at(int config) const {
   return pattern.empty() ? fs::path() : folder / expand(pattern, config).text;
 }
 
-PathPattern read_path(Entry const& entry, Deck const& deck, Faults& faults, PathKind kind) {
+PathPattern read_path(YamlEntry const& entry, Deck const& deck, Faults& faults, PathKind kind) {
   PathPattern path{.folder = deck.path.parent_path(), .place = faults.place(entry.line)};
   if (expect(entry, Node::Kind::scalar, "\"folder/name_{cfg}.h5\", with the quotes", faults) &&
       check_pattern(entry, deck.configs.values.size(), kind, faults)) {
@@ -190,7 +189,7 @@ PathPattern read_path(Entry const& entry, Deck const& deck, Faults& faults, Path
   return path;
 }
 
-PathPattern read_output(Entry const& entry, Deck const& deck, Faults& faults) {
+PathPattern read_output(YamlEntry const& entry, Deck const& deck, Faults& faults) {
   auto output = read_path(entry, deck, faults);
   if (output.pattern.empty()) return output;
   if (auto const overlap = find_overlap(output, deck)) {

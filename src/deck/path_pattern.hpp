@@ -1,22 +1,19 @@
 // deck/path_pattern.hpp: paths that hold {cfg}.
 #pragma once
-#include <cstdint>
-
 #include "deck/deck.hpp"
 #include "deck/faults.hpp"
 #include "deck/yaml_tree.hpp"
 
 namespace quarkloom::deck {
-/// A path with a file for each source time holds {t0}.
-enum class PathKind : std::uint8_t { file, file_per_source, file_or_one_per_source, folder };
+using formats::PathKind;
 
 /// Needs deck.path and deck.configs. A faulty path is left with an empty pattern.
-[[nodiscard]] PathPattern read_path(Entry const& entry, Deck const& deck, Faults& faults,
+[[nodiscard]] PathPattern read_path(YamlEntry const& entry, Deck const& deck, Faults& faults,
                                     PathKind kind = PathKind::file);
 
 /// As read_path(), and refuses an output that would replace the deck, one of its inputs or the
 /// output of another configuration.
-[[nodiscard]] PathPattern read_output(Entry const& entry, Deck const& deck, Faults& faults);
+[[nodiscard]] PathPattern read_output(YamlEntry const& entry, Deck const& deck, Faults& faults);
 
 struct NamedInput {
   std::filesystem::path path;

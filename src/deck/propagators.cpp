@@ -10,7 +10,7 @@
 
 namespace quarkloom::deck {
 namespace {
-std::optional<std::array<int, 4>> read_position(Entry const* entry, Faults& faults) {
+std::optional<std::array<int, 4>> read_position(YamlEntry const* entry, Faults& faults) {
   auto const items = entry != nullptr ? read_list(*entry, "[x, y, z, t]", faults) : std::nullopt;
   if (!items) return {};
   std::array<int, 4> position{};
@@ -28,8 +28,8 @@ std::optional<std::array<int, 4>> read_position(Entry const* entry, Faults& faul
 }
 }  // namespace
 
-bool has_propagator(Entry const& quark) {
-  return std::ranges::count(quark.value->entries, "propagator", &Entry::key) > 0;
+bool has_propagator(YamlEntry const& quark) {
+  return std::ranges::count(quark.value->entries, "propagator", &YamlEntry::key) > 0;
 }
 
 Propagator read_propagator(Record const& record, Deck const& deck, Faults& faults) {
@@ -44,7 +44,7 @@ Propagator read_propagator(Record const& record, Deck const& deck, Faults& fault
   return propagator;
 }
 
-std::optional<physics::Boundary> read_boundary(Entry const* entry, Faults& faults) {
+std::optional<physics::Boundary> read_boundary(YamlEntry const* entry, Faults& faults) {
   if (entry == nullptr) return {};
   auto const& names = physics::boundary_names;
   auto const* const found = std::ranges::find(names, entry->value->text);
@@ -54,7 +54,7 @@ std::optional<physics::Boundary> read_boundary(Entry const* entry, Faults& fault
   return {};
 }
 
-void refuse_with_propagators(Entry const* entry, Faults& faults) {
+void refuse_with_propagators(YamlEntry const* entry, Faults& faults) {
   if (entry == nullptr) return;
   faults.add(entry->line,
              fmt::format("a deck with point-to-all propagators has no {}", quote(entry->key)),

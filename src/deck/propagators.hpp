@@ -6,14 +6,15 @@
 #include "deck/entries.hpp"
 
 namespace quarkloom::deck {
-[[nodiscard]] bool has_propagator(Entry const& quark);
+[[nodiscard]] bool has_propagator(YamlEntry const& quark);
 
 /// `record` is a quark that has one.
 [[nodiscard]] Propagator read_propagator(Record const& record, Deck const& deck, Faults& faults);
 
 /// Nothing if `entry` is null or faulty.
-[[nodiscard]] std::optional<physics::Boundary> read_boundary(Entry const* entry, Faults& faults);
+[[nodiscard]] std::optional<physics::Boundary> read_boundary(YamlEntry const* entry,
+                                                             Faults& faults);
 
 /// Reports `entry`, unless it is null, as a key that only distillation has.
-void refuse_with_propagators(Entry const* entry, Faults& faults);
+void refuse_with_propagators(YamlEntry const* entry, Faults& faults);
 }  // namespace quarkloom::deck

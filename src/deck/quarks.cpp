@@ -14,7 +14,7 @@
 namespace quarkloom::deck {
 namespace {
 /// Reports a flavor whose name, or bar form, means something else already.
-bool check_flavor(Entry const& item, Deck const& deck, Scope const& scope, Faults& faults) {
+bool check_flavor(YamlEntry const& item, Deck const& deck, Scope const& scope, Faults& faults) {
   auto const& name = item.value->text;
   if (!check_identifier(name, "flavor", item.line, faults)) return false;
   if (is_built_in(name)) {
@@ -44,7 +44,7 @@ bool check_flavor(Entry const& item, Deck const& deck, Scope const& scope, Fault
 }
 
 /// Gives the flavors to the last quark of the deck.
-void read_flavors(Entry const* entry, Deck& deck, Scope& scope, Faults& faults) {
+void read_flavors(YamlEntry const* entry, Deck& deck, Scope& scope, Faults& faults) {
   auto const items = entry != nullptr ? read_list(*entry, "[u, d]", faults) : std::nullopt;
   if (!items || entry->repeated) scope.flavors_are_missing = true;
   if (!items) return;
@@ -61,7 +61,7 @@ void read_flavors(Entry const* entry, Deck& deck, Scope& scope, Faults& faults) 
   }
 }
 
-void read_quark(Entry const& entry, Deck& deck, Scope& scope, Faults& faults) {
+void read_quark(YamlEntry const& entry, Deck& deck, Scope& scope, Faults& faults) {
   if (!check_identifier(entry.key, "quark", entry.line, faults) ||
       !expect(entry, Node::Kind::map, "{flavors: [u, d], perambulators: \"light_{cfg}.h5\"}",
               faults)) {
@@ -92,7 +92,7 @@ void read_quark(Entry const& entry, Deck& deck, Scope& scope, Faults& faults) {
 }
 }  // namespace
 
-void read_quarks(Entry const& section, Deck& deck, Scope& scope, Faults& faults) {
+void read_quarks(YamlEntry const& section, Deck& deck, Scope& scope, Faults& faults) {
   if (!expect(section, Node::Kind::map,
               "light: {flavors: [u, d], perambulators: \"light_{cfg}.h5\"}, on an indented line",
               faults)) {

@@ -7,5 +7,5 @@
 
 namespace quarkloom::deck {
 /// Fills deck.quarks and deck.flavors, and declares the flavors in `scope`. Needs deck.configs.
-void read_quarks(Entry const& section, Deck& deck, Scope& scope, Faults& faults);
+void read_quarks(YamlEntry const& section, Deck& deck, Scope& scope, Faults& faults);
 }  // namespace quarkloom::deck

@@ -34,7 +34,7 @@ std::optional<SpinMatrix> as_matrix(Value const& value) {
   return std::nullopt;
 }
 
-bool is_odd(Product const& term) {
+bool is_odd(HadronProduct const& term) {
   std::size_t fields = 0;
   for (auto const& factor : term.factors) fields += factor.vertex->fields.size();
   return fields % 2 != 0;
@@ -48,7 +48,7 @@ void check_term_count(std::size_t terms) {
 }
 
 void drop_zeros(Sum& sum) {
-  std::erase_if(sum.terms, [](Product const& term) { return term.coefficient == 0.0; });
+  std::erase_if(sum.terms, [](HadronProduct const& term) { return term.coefficient == 0.0; });
 }
 }  // namespace
 

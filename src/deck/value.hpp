@@ -25,14 +25,14 @@ struct Factor {
   physics::Momentum momentum{};
 };
 
-struct Product {
+struct HadronProduct {
   Complex coefficient;  // never zero
   std::vector<Factor> factors;
 };
 
 /// A hadron, with one factor in each term, or an operator. Terms are all odd or all even.
 struct Sum {
-  std::vector<Product> terms;
+  std::vector<HadronProduct> terms;
   bool has_momentum = false;  // which makes it an operator
 
   [[nodiscard]] std::size_t factor_count() const;

@@ -35,7 +35,7 @@ class TreeBuilder final : public YAML::EventHandler {
  public:
   TreeBuilder(Source const& source, Faults& faults) : source_(source), faults_(faults) {}
 
-  [[nodiscard]] Entry const& root() const { return root_; }
+  [[nodiscard]] YamlEntry const& root() const { return root_; }
 
   void OnDocumentStart(YAML::Mark const& /*mark*/) override {
     root_ = {.value = std::make_shared<Node>()};
@@ -96,7 +96,7 @@ class TreeBuilder final : public YAML::EventHandler {
     YAML::anchor_t anchor = YAML::NullAnchor;
     Extent before;  // of the document, when this node opened
     std::size_t depth = 0;
-    std::optional<Entry> key;  // waits for its value
+    std::optional<YamlEntry> key;  // waits for its value
     std::map<std::string, std::size_t> index_of_key;
   };
 
@@ -139,7 +139,7 @@ class TreeBuilder final : public YAML::EventHandler {
   }
 
   void attach(Finished const& child, int line) {
-    Entry entry{.line = line, .value = child.node};
+    YamlEntry entry{.line = line, .value = child.node};
     if (open_.empty()) {
       root_ = std::move(entry);
       return;
@@ -156,7 +156,7 @@ class TreeBuilder final : public YAML::EventHandler {
     }
   }
 
-  void insert(Unfinished& map, Entry const& key, std::shared_ptr<Node const> const& value) {
+  void insert(Unfinished& map, YamlEntry const& key, std::shared_ptr<Node const> const& value) {
     if (key.value->kind != Kind::scalar) {
       faults_.add(key.line, "a key is missing or is not plain text",
                   "write name: value, with quotes around a name such as null or [a]");
@@ -182,10 +182,10 @@ class TreeBuilder final : public YAML::EventHandler {
   /// `<<: *defaults` adds the keys that the map does not set itself.
   static void merge(Unfinished& map) {
     auto& entries = map.node.entries;
-    auto const marker = std::ranges::find(entries, "<<", &Entry::key);
+    auto const marker = std::ranges::find(entries, "<<", &YamlEntry::key);
     if (marker == entries.end() || marker->value->kind != Kind::map) return;
     auto const defaults = marker->value;
-    std::vector<Entry> added;
+    std::vector<YamlEntry> added;
     for (auto const& entry : defaults->entries) {
       if (!map.index_of_key.contains(entry.key)) added.push_back(entry);
     }
@@ -194,21 +194,21 @@ class TreeBuilder final : public YAML::EventHandler {
 
   Source const& source_;
   Faults& faults_;
-  Entry root_{.value = std::make_shared<Node>()};
+  YamlEntry root_{.value = std::make_shared<Node>()};
   std::vector<Unfinished> open_;
   std::map<YAML::anchor_t, Finished> anchors_;
   Extent total_;
 };
 }  // namespace
 
-Entry read_yaml(Source const& source, Faults& faults) {
+YamlEntry read_yaml(Source const& source, Faults& faults) {
   check_open_brackets(source, faults);
   std::istringstream stream(source.text());
   TreeBuilder builder(source, faults);
   try {
     YAML::Parser parser(stream);
     parser.HandleNextDocument(builder);
-    Entry root = builder.root();
+    YamlEntry root = builder.root();
     // A closing "---" with nothing after it loses nothing.
     if (parser.HandleNextDocument(builder) &&
         (builder.root().value->kind != Kind::null || parser)) {

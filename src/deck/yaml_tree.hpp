@@ -13,7 +13,7 @@ namespace quarkloom::deck {
 struct Node;
 
 /// A key and its value. An item of a list has no key.
-struct Entry {
+struct YamlEntry {
   std::string key;
   int line = 1;
   std::shared_ptr<Node const> value;  // never null; shared between an anchor and its aliases
@@ -24,12 +24,12 @@ struct Node {
   enum class Kind : std::uint8_t { null, scalar, list, map };
 
   Kind kind = Kind::null;
-  std::string text;            // of a scalar
-  std::vector<Entry> entries;  // of a list or map, in the deck's order
-  std::size_t offset = 0;      // into the Source
-  bool in_brackets = false;    // written as [...] or {...}
+  std::string text;                // of a scalar
+  std::vector<YamlEntry> entries;  // of a list or map, in the deck's order
+  std::size_t offset = 0;          // into the Source
+  bool in_brackets = false;        // written as [...] or {...}
 };
 
 /// Reports repeated keys and further documents. Abandons a deck that is not well-formed YAML.
-[[nodiscard]] Entry read_yaml(Source const& source, Faults& faults);
+[[nodiscard]] YamlEntry read_yaml(Source const& source, Faults& faults);
 }  // namespace quarkloom::deck

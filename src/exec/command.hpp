@@ -4,7 +4,7 @@
 #include <cstdint>
 #include <vector>
 
-#include "kernels/work.hpp"
+#include "kernels/contraction/work.hpp"
 #include "memory/manager.hpp"
 #include "schedule/passes.hpp"
 #include "schedule/schedule.hpp"

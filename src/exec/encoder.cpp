@@ -53,14 +53,15 @@ void Encoder::add_traces(std::span<std::uint32_t const> members, Complex* result
     auto const [left, right, conjugate_right] = dag.traces[member / 2];
     bool const shares_right = member % 2 == 1;
     Complex const* const shared = address(shares_right ? right : left);
-    auto& fans = traces.fans;
-    if (fans.empty() || fans.back().shared != shared || fans.back().count == kernels::fan_width) {
-      fans.push_back({shared});
+    auto& groups = traces.groups;
+    if (groups.empty() || groups.back().shared != shared ||
+        groups.back().count == kernels::trace_group_size) {
+      groups.push_back({shared});
     }
     Conjugate const which = shares_right ? Conjugate::shared : Conjugate::other;
-    fans.back().blades[fans.back().count++] = {address(shares_right ? left : right),
-                                               results + schedule_->scalar_slots[member / 2],
-                                               conjugate_right ? which : Conjugate::neither};
+    groups.back().terms[groups.back().count++] = {address(shares_right ? left : right),
+                                                  results + schedule_->scalar_slots[member / 2],
+                                                  conjugate_right ? which : Conjugate::neither};
   }
 }
 
@@ -87,7 +88,7 @@ void reserve_for(Program const& program, std::span<Command> commands) {
     command.steps.steps.reserve(steps);
     command.steps.addends.reserve(steps * terms);
     command.steps.products.reserve(steps * terms);
-    command.traces.fans.reserve(traces);
+    command.traces.groups.reserve(traces);
     command.read.targets.reserve(targets);
   }
 }

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <thread>
 
-#include "exec/board.hpp"
+#include "exec/command_queue.hpp"
 #include "exec/encoder.hpp"
 #include "exec/issuer.hpp"
 #include "exec/outputs.hpp"
@@ -14,7 +14,8 @@ namespace {
 constexpr std::size_t blocks_per_input = std::size_t{tensor::spins} * tensor::spins;
 constexpr std::size_t slab_bytes = std::size_t{32} << 20U;
 
-// The reader finds its work on the board, which must therefore reach well into the next time pair.
+// The reader finds its work on the command queue, which must therefore reach well into the next
+// time pair.
 constexpr std::size_t least_slots = 512;
 
 constexpr std::size_t batches_to_estimate = 10'000;
@@ -46,13 +47,13 @@ class Executor::Run final : public CommandSink {
         dag_(&owner.program_->schedule.dag),
         loader_(&loader),
         receiver_(&receiver),
-        workers_(owner.device_->appetite().workers),
+        workers_(owner.device_->batch_limits().workers),
         staging_(*owner.program_, loader),
         slots_(std::max<std::size_t>(least_slots, 4 * owner.program_->memory.lag)),
-        board_(slots_, workers_, staging_.buffers,
+        queue_(slots_, workers_, staging_.buffers,
                Throttle(workers_, {static_cast<int>(slots_ / 2), staging_.buffers}, owner.fixed_)),
         outputs_(owner.program_->schedule) {
-    reserve_for(*owner.program_, board_.commands());
+    reserve_for(*owner.program_, queue_.commands());
     host_blocks_.reserve(owner.program_->schedule.units.size());
     if (staging_.bytes() > owner.staging_bytes_) {
       owner.staging_ = owner.device_->allocate_host(staging_.bytes());
@@ -67,29 +68,29 @@ class Executor::Run final : public CommandSink {
       guarded([&] {
         threads.emplace_back([&] {
           guarded([&] { statistics = issue(*owner_->program_, pairs, *this); });
-          board_.close();
+          queue_.close();
         });
         for (int worker = 0; worker < workers_; ++worker) {
           threads.emplace_back([this, worker] { guarded([&] { work(worker); }); });
         }
-        for (auto task = board_.next_read({}); task; task = board_.next_read(task)) {
+        for (auto task = queue_.next_read({}); task; task = queue_.next_read(task)) {
           if (auto const* command = task->command)
             loader_->read(command->read.input, command->read.times, raw_values(*task));
-          if (heartbeat && !heartbeat()) board_.abandon();
+          if (heartbeat && !heartbeat()) queue_.abandon();
         }
       });
     }
-    board_.rethrow();
+    queue_.rethrow();
     // The issuer was ahead of the work, or was itself cut short.
     if (finished_ < pairs.size() || statistics.reads == 0)
       statistics = simulate(*owner_->program_, pairs, batches_to_estimate)
                        .times(1.0 * finished_ / pairs.size());
 
-    return {statistics, board_.stalls(), board_.concurrency()};
+    return {statistics, queue_.stalls(), queue_.concurrency()};
   }
 
-  Command& open() override { return board_.open(); }
-  void submit() override { board_.submit(); }
+  Command& open() override { return queue_.open(); }
+  void submit() override { queue_.submit(); }
   std::byte* pool() override { return owner_->pool_.get(); }
 
   std::byte* host_block(memory::BlockId id, std::size_t bytes) override {
@@ -113,16 +114,16 @@ class Executor::Run final : public CommandSink {
     try {
       job();
     } catch (...) {
-      board_.fail(std::current_exception());
+      queue_.fail(std::current_exception());
     }
   }
 
-  [[nodiscard]] std::span<Complex> raw_values(Board::Task const& task) const {
+  [[nodiscard]] std::span<Complex> raw_values(CommandQueue::Task const& task) const {
     return {reinterpret_cast<Complex*>(owner_->staging_.get()) + task.buffer * staging_.elements,
             loader_->staging_size(task.command->read.input)};
   }
 
-  void convert(Board::Task const& task) const {
+  void convert(CommandQueue::Task const& task) const {
     auto const& [input, times, targets] = task.command->read;
     auto const raw = raw_values(task);
     std::size_t const uncut = uncut_elements(*dag_, dag_->nodes[targets.front().node]);
@@ -140,7 +141,7 @@ class Executor::Run final : public CommandSink {
 
   void work(int worker) {
     auto const queue = owner_->device_->make_queue();
-    for (auto task = board_.next_task({}, worker); task; task = board_.next_task(task, worker)) {
+    for (auto task = queue_.next_task({}, worker); task; task = queue_.next_task(task, worker)) {
       Command const& command = *task->command;
       switch (command.kind) {
         case Command::Kind::steps:
@@ -171,7 +172,7 @@ class Executor::Run final : public CommandSink {
   int workers_;
   Staging staging_;
   std::size_t slots_;
-  Board board_;
+  CommandQueue queue_;
   Outputs outputs_;  // a finish waits for all earlier commands, so no two use it at once
   std::size_t finished_ = 0;
   std::vector<std::byte*> host_blocks_;

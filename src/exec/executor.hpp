@@ -8,7 +8,7 @@
 
 #include "exec/program.hpp"
 #include "exec/throttle.hpp"
-#include "kernels/device.hpp"
+#include "kernels/contraction/device.hpp"
 #include "schedule/passes.hpp"
 
 namespace quarkloom::exec {

@@ -225,7 +225,7 @@ class Issuer final : public memory::Client {
       command.steps.steps.clear();
       command.steps.addends.clear();
       command.steps.products.clear();
-      command.traces.fans.clear();
+      command.traces.groups.clear();
       for (auto const& lane : lanes) {
         Encoder const encoder(*schedule_, ids_, manager_, sink_->pool(), pass().slot, lane.index);
         if (traces) {

@@ -11,13 +11,13 @@ using tensor::conjugate_if;
 using tensor::Index;
 
 /// A piece is the family's network with these labels, times their value, then perhaps conjugated.
-struct Member {
+struct Enrolment {
   std::uint32_t family = 0;
   bool conjugate = false;
-  tensor::Entry labels;
+  tensor::SumEntry labels;
 };
 
-/// What a site's label means for the choice of contraction order.
+/// What a vertex's label means for the choice of contraction order.
 enum Role : std::uint8_t { antisymmetric = 1, rare = 2 };
 
 class Gatherer {
@@ -89,13 +89,13 @@ class Gatherer {
 
   Index roles_of(tensor::Piece const& piece) {
     Index roles{};
-    for (std::size_t site = 0; site < roles.size() && piece.labels[site] != 0; ++site) {
-      auto const label = piece.labels[site];
+    for (std::size_t vertex = 0; vertex < roles.size() && piece.labels[vertex] != 0; ++vertex) {
+      auto const label = piece.labels[vertex];
       auto const& usage = usage_of(form_of(piece.shape).skeleton, label);
       if (usage.counts.at(catalog_->filling(label).input) <= usage.hub_threshold)
-        roles[site] |= rare;
+        roles[vertex] |= rare;
       if (catalog_->input_of(label).symmetry == tensor::Symmetry::antisymmetric) {
-        roles[site] |= antisymmetric;
+        roles[vertex] |= antisymmetric;
       }
     }
     return roles;
@@ -103,7 +103,7 @@ class Gatherer {
 
   /// Of a symmetric shape's placements, the roles choose first and then the labels of one time. The
   /// labels of the other time then come in every order, so the sum over them still factorises.
-  Member enrol(tensor::Piece const& piece) {
+  Enrolment enrol(tensor::Piece const& piece) {
     auto const& [skeleton, placements] = form_of(piece.shape);
     Index const old_roles = roles_of(piece);
     std::optional<std::tuple<Index, Index, Index>> least;
@@ -113,7 +113,7 @@ class Gatherer {
       Index roles{};
       Index sink_labels{};
       for (int k = 0; k < placement.count; ++k) {
-        roles[k] = old_roles[placement.sites[k]];
+        roles[k] = old_roles[placement.vertices[k]];
         if (catalog_->input_of(labels[k]).scope == tensor::Scope::sink) sink_labels[k] = labels[k];
       }
       if (std::tuple const key{roles, sink_labels, labels}; !least || key < *least) {
@@ -121,9 +121,9 @@ class Gatherer {
         chosen = &placement;
       }
     }
-    Member member{0, chosen->conjugate, canonicaliser_->place({piece.labels, 1}, *chosen)};
+    Enrolment member{0, chosen->conjugate, canonicaliser_->place({piece.labels, 1}, *chosen)};
     Index roles{};
-    for (int k = 0; k < chosen->count; ++k) roles[k] = old_roles[chosen->sites[k]];
+    for (int k = 0; k < chosen->count; ++k) roles[k] = old_roles[chosen->vertices[k]];
     auto const [at, is_new] = family_ids_.try_emplace({skeleton, roles}, families_.size());
     if (is_new)
       add_family(canonicaliser_->place(expressions_->shapes[piece.shape], *chosen), member);
@@ -131,13 +131,13 @@ class Gatherer {
     return member;
   }
 
-  void add_family(tensor::Network network, Member const& example) {
+  void add_family(tensor::Network network, Enrolment const& example) {
     Family& family = families_.emplace_back();
-    for (int site = 0; site < network.sites(); ++site) {
-      auto const& input = catalog_->input_of(example.labels.index[site]);
+    for (int vertex = 0; vertex < network.vertices(); ++vertex) {
+      auto const& input = catalog_->input_of(example.labels.index[vertex]);
       family.scopes.push_back(input.scope);
       if (input.symmetry == tensor::Symmetry::antisymmetric) {
-        family.antisymmetric_sites |= tensor::bit(site);
+        family.antisymmetric_vertices |= tensor::bit(vertex);
       }
     }
     for (auto const& line : network.lines) {
@@ -169,7 +169,7 @@ class Gatherer {
       auto const largest = std::ranges::max_element(key, {}, [&](std::uint32_t piece) {
         return families_[members_[piece].family].network.slots();
       });
-      Member member = members_[*largest];
+      Enrolment member = members_[*largest];
       key.erase(largest);
       key.push_back(2 * member.family + member.conjugate);
       key.push_back(savings_.momentum_sums ? 0 : product);
@@ -200,7 +200,7 @@ class Gatherer {
   Savings savings_;
   Dag* dag_;
   std::vector<tensor::Form> forms_;  // of each shape
-  std::vector<Member> members_;      // of each piece
+  std::vector<Enrolment> members_;   // of each piece
   std::map<std::tuple<std::uint32_t, tensor::Scope, int>, Usage> usage_;
   std::map<std::pair<std::uint32_t, Index>, std::uint32_t> family_ids_;
   std::vector<Family> families_;

@@ -12,7 +12,7 @@ namespace quarkloom::graph {
 /// One network, to be evaluated for several sums of labels.
 struct Family {
   tensor::Network network;
-  tensor::Slots antisymmetric_sites = 0;
+  tensor::Slots antisymmetric_vertices = 0;
   std::vector<tensor::Scope> scopes;  // of each slot
   tensor::SumTable labels;
   std::vector<tensor::SumId> targets;

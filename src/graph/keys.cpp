@@ -32,16 +32,17 @@ std::vector<Key> Keys::of(tensor::Network const& network, tensor::Slots slots, b
                           std::span<tensor::Sum const* const> labels, std::size_t most_spins) {
   std::vector<std::vector<tensor::SumId> const*> choices;
   std::size_t count = 1;
-  for (int site = 0; site < network.sites(); ++site) {
-    choices.push_back(&spins_->of(network.spins[site], spin_part(network, slots, site, spin_sums)));
+  for (int vertex = 0; vertex < network.vertices(); ++vertex) {
+    choices.push_back(
+        &spins_->of(network.spins[vertex], spin_part(network, slots, vertex, spin_sums)));
     count *= choices.back()->size();
   }
 
   // Most spin members have the same few placements.
-  using Sites = decltype(tensor::Placement::sites);
-  std::map<std::tuple<bool, Sites, Sites>, std::vector<std::uint64_t>> placed;
+  using Vertices = decltype(tensor::Placement::vertices);
+  std::map<std::tuple<bool, Vertices, Vertices>, std::vector<std::uint64_t>> placed;
   auto const hashes_under = [&](tensor::Placement const& placement) -> auto const& {
-    auto& hashes = placed[{placement.conjugate, placement.sites, placement.orders}];
+    auto& hashes = placed[{placement.conjugate, placement.vertices, placement.orders}];
     for (auto const* member : labels.subspan(hashes.size())) {
       auto sum = canonicaliser_->place(*member, placement);
       tensor::normalise(sum);
@@ -56,9 +57,9 @@ std::vector<Key> Keys::of(tensor::Network const& network, tensor::Slots slots, b
   for (std::size_t k = 0; k < taken; ++k) {
     tensor::Spins tables{};
     std::size_t digits = taken == count ? k : mix(k, 0) % count;
-    for (int site = 0; site < network.sites(); ++site) {
-      tables[site] = (*choices[site])[digits % choices[site]->size()];
-      digits /= choices[site]->size();
+    for (int vertex = 0; vertex < network.vertices(); ++vertex) {
+      tables[vertex] = (*choices[vertex])[digits % choices[vertex]->size()];
+      digits /= choices[vertex]->size();
     }
     auto const form = canonicaliser_->form(network, slots, tables);
     least.assign(labels.size(), UINT64_MAX);

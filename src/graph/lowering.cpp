@@ -64,8 +64,8 @@ class Lowering::Pass {
   [[nodiscard]] tensor::Part labels_of(int stage) const {
     return label_part(*network_, subset_of(stage).slots, Stage::of(stage).label_sums);
   }
-  [[nodiscard]] tensor::Part spins_of(int stage, int site) const {
-    return spin_part(*network_, subset_of(stage).slots, site, Stage::of(stage).spin_sums);
+  [[nodiscard]] tensor::Part spins_of(int stage, int vertex) const {
+    return spin_part(*network_, subset_of(stage).slots, vertex, Stage::of(stage).spin_sums);
   }
 
   std::vector<Split> split(Member const& member) {
@@ -76,16 +76,16 @@ class Lowering::Pass {
       terms.push_back({coefficient, {option.left, {}, left}, {option.right, {}, right}});
     }
     std::vector<Split> more;
-    for (int site = 0; site < network_->sites(); ++site) {
-      auto const& factors = owner_->spins_->split(member.spins[site], spins_of(option.left, site),
-                                                  spins_of(option.right, site));
+    for (int vertex = 0; vertex < network_->vertices(); ++vertex) {
+      auto const& factors = owner_->spins_->split(
+          member.spins[vertex], spins_of(option.left, vertex), spins_of(option.right, vertex));
       more.clear();
       for (auto const& term : terms) {
         for (auto const& [coefficient, left, right] : factors) {
           Split& next = more.emplace_back(term);
           next.coefficient *= coefficient;
-          next.left.spins[site] = left;
-          next.right.spins[site] = right;
+          next.left.spins[vertex] = left;
+          next.right.spins[vertex] = right;
         }
       }
       terms.swap(more);
@@ -97,7 +97,7 @@ class Lowering::Pass {
     View view{.conjugate = line.conjugate};
     int block = 0;
     for (auto const edge : line.ends) {
-      auto const& table = (*owner_->spin_tables_)[member.spins[tensor::site_of(edge)]];
+      auto const& table = (*owner_->spin_tables_)[member.spins[tensor::vertex_of(edge)]];
       block = tensor::spins * block + table.front().index[tensor::port_of(edge)] - 1;
       view.axes.push_back(edge);
     }
@@ -105,12 +105,12 @@ class Lowering::Pass {
     return view;
   }
 
-  View site_view(Member const& member, int site) {
-    auto const label = family_->labels[member.labels].front().index[site];
+  View vertex_view(Member const& member, int vertex) {
+    auto const label = family_->labels[member.labels].front().index[vertex];
     auto const& [input, conjugate, order] = owner_->catalog_->filling(label);
     View view{builder_->input(input, 0), conjugate};
-    for (int axis = 0; axis < network_->ports[site]; ++axis) {
-      view.axes.push_back(tensor::edge_at(site, tensor::port_orders[order][axis]));
+    for (int axis = 0; axis < network_->ports[vertex]; ++axis) {
+      view.axes.push_back(tensor::edge_at(vertex, tensor::port_orders[order][axis]));
     }
     return view;
   }
@@ -130,16 +130,16 @@ class Lowering::Pass {
       View const first = scaled(view_of(left, nullptr), coefficient);
       terms.emplace_back(first, view_of(right, nullptr));
     }
-    Edges const pair = antisymmetric_pair(*network_, family_->antisymmetric_sites,
+    Edges const pair = antisymmetric_pair(*network_, family_->antisymmetric_vertices,
                                           subset_of(option.left), subset_of(option.right));
     return builder_->product(terms, pair, wanted);
   }
 
   Frame& frame_of(Member const& member) {
-    std::array<std::uint32_t, tensor::max_sites + 1> key{
+    std::array<std::uint32_t, tensor::max_vertices + 1> key{
         std::uint32_t(Stage::of(member.stage).subset)};
     std::ranges::copy(member.spins, key.begin() + 1);
-    auto const [id, is_new] = frame_ids_.intern(std::span(key).first(network_->sites() + 1));
+    auto const [id, is_new] = frame_ids_.intern(std::span(key).first(network_->vertices() + 1));
     if (is_new) {
       auto const slots = subset_of(member.stage).slots;
       Frame& frame = frames_.emplace_back();
@@ -193,8 +193,8 @@ class Lowering::Pass {
   View view_of(Member const& member, Axes const* wanted) {
     if (space_->stages()[member.stage].options.empty()) {
       int const slot = std::countr_zero(subset_of(member.stage).slots);
-      if (slot < network_->sites()) return site_view(member, slot);
-      return line_view(member, network_->lines[slot - network_->sites()]);
+      if (slot < network_->vertices()) return vertex_view(member, slot);
+      return line_view(member, network_->lines[slot - network_->vertices()]);
     }
     Frame& frame = frame_of(member);
     if (auto const known = frame.views.find(member.labels); known != frame.views.end()) {

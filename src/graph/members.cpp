@@ -11,7 +11,7 @@ using tensor::Sum;
 
 constexpr std::size_t entries_per_estimate = 1024;
 
-/// Independent of the order of sites and of entries.
+/// Independent of the order of vertices and of entries.
 std::uint64_t content_hash(Sum const& sum) {
   std::uint64_t hash = 0;
   for (auto const& entry : sum) {

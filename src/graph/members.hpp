@@ -8,7 +8,7 @@
 #include "tensor/splitter.hpp"
 
 namespace quarkloom::graph {
-/// The members of a part are all combinations of a member of the labels with one of each site's
+/// The members of a part are all combinations of a member of the labels with one of each vertex's
 /// spin table. This class finds them for the labels, in a table that ends with it.
 class LabelMembers {
  public:

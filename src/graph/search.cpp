@@ -16,7 +16,7 @@ constexpr double cost_of_trying_an_option = 8000;
 constexpr std::uint64_t most_attempts = 48;
 
 /// Between 1/4 and 4, and the same for stages of one kind in all families.
-double whim(Space const& space, Stage stage, std::uint64_t seed) {
+double price_jitter(Space const& space, Stage stage, std::uint64_t seed) {
   if (seed == 0) return 1;
   Subset const& subset = space.subsets()[stage.subset];
   auto const kind =
@@ -51,7 +51,7 @@ Tree Search::cheapest(Space const& space, Bias bias) const {
     }
     // What exists already still gets its cheapest option, in case the sample missed a member.
     double const missing = std::max(share_missing(stage.sample, users_), 1e-6);
-    price = std::max(price, 1e-6) * whim(space, Stage::of(static_cast<int>(id)), bias.seed);
+    price = std::max(price, 1e-6) * price_jitter(space, Stage::of(static_cast<int>(id)), bias.seed);
     costs[id] = std::numeric_limits<double>::infinity();
     for (std::size_t k = 0; k < stage.options.size(); ++k) {
       auto const& option = stage.options[k];

@@ -75,8 +75,8 @@ class Space::Explorer {
 
   SpinParts const& spins_of(Stage stage) {
     auto& parts = spin_parts_[stage.id() / 2];
-    for (auto site = static_cast<int>(parts.size()); site < network_->sites(); ++site) {
-      parts.push_back(spin_part(*network_, subset_of(stage).slots, site, stage.spin_sums));
+    for (auto vertex = static_cast<int>(parts.size()); vertex < network_->vertices(); ++vertex) {
+      parts.push_back(spin_part(*network_, subset_of(stage).slots, vertex, stage.spin_sums));
     }
     return parts;
   }
@@ -96,19 +96,19 @@ class Space::Explorer {
 
   double spin_members(Stage stage) {
     double count = 1;
-    for (int site = 0; site < network_->sites(); ++site) {
-      count *= spins_->of(network_->spins[site], spins_of(stage)[site]).size();
+    for (int vertex = 0; vertex < network_->vertices(); ++vertex) {
+      count *= spins_->of(network_->spins[vertex], spins_of(stage)[vertex]).size();
     }
     return count;
   }
 
   double spin_terms(Stage whole, Stage left, Stage right) {
     double count = 1;
-    for (int site = 0; site < network_->sites(); ++site) {
-      auto const on_left = spins_of(left)[site];
-      auto const on_right = spins_of(right)[site];
+    for (int vertex = 0; vertex < network_->vertices(); ++vertex) {
+      auto const on_left = spins_of(left)[vertex];
+      auto const on_right = spins_of(right)[vertex];
       if (on_left.positions == 0 && on_right.positions == 0) continue;
-      count *= spins_->terms(network_->spins[site], spins_of(whole)[site], on_left, on_right);
+      count *= spins_->terms(network_->spins[vertex], spins_of(whole)[vertex], on_left, on_right);
     }
     return count;
   }
@@ -131,7 +131,7 @@ class Space::Explorer {
   [[nodiscard]] double cost_of_term(Subset const& left, Subset const& right) const {
     if (left.open == right.open) return cost_of_tracing * elements(left.open);
     bool const halved =
-        antisymmetric_pair(*network_, family_->antisymmetric_sites, left, right) != 0;
+        antisymmetric_pair(*network_, family_->antisymmetric_vertices, left, right) != 0;
     double const moved =
         elements(left.open) + elements(right.open) + elements(left.open ^ right.open);
     return elements(left.open | right.open) / (halved ? 2 : 1) + cost_of_moving * moved;

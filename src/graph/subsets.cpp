@@ -17,8 +17,8 @@ int rank_of(Subset const& subset) { return std::popcount(subset.open); }
 std::vector<Subset> single_slots(tensor::Network const& network) {
   std::vector<Subset> subsets;
   subsets.reserve(network.slots());
-  for (int site = 0; site < network.sites(); ++site) {
-    subsets.push_back({bit(site), edges_of_site(network, site), {}});
+  for (int vertex = 0; vertex < network.vertices(); ++vertex) {
+    subsets.push_back({bit(vertex), edges_of_vertex(network, vertex), {}});
   }
   for (auto const& line : network.lines) {
     subsets.push_back(
@@ -68,38 +68,38 @@ std::vector<Subset> find_subsets(tensor::Network const& network, bool meet_in_mi
   throw RankError("a tensor with more than " + std::to_string(most_rank) + " vector indices");
 }
 
-Edges edges_of_site(tensor::Network const& network, int site) {
-  return (bit(network.ports[site]) - 1) * bit(tensor::edge_at(site, 0));
+Edges edges_of_vertex(tensor::Network const& network, int vertex) {
+  return (bit(network.ports[vertex]) - 1) * bit(tensor::edge_at(vertex, 0));
 }
 
-tensor::Part spin_part(tensor::Network const& network, tensor::Slots slots, int site,
+tensor::Part spin_part(tensor::Network const& network, tensor::Slots slots, int vertex,
                        bool spin_sums) {
   unsigned ports = 0;
-  int slot = network.sites();
+  int slot = network.vertices();
   for (auto const& line : network.lines) {
     if (!has(slots, slot++)) continue;
     for (auto const edge : line.ends) {
-      if (tensor::site_of(edge) == site) ports |= bit(tensor::port_of(edge));
+      if (tensor::vertex_of(edge) == vertex) ports |= bit(tensor::port_of(edge));
     }
   }
   int const count = std::popcount(ports);
-  bool const complete = has(slots, site) && count == network.ports[site];
-  // A line from a site to itself is still an input, and so a single block.
+  bool const complete = has(slots, vertex) && count == network.ports[vertex];
+  // A line from a vertex to itself is still an input, and so a single block.
   bool const is_input = std::has_single_bit(slots);
   return {static_cast<std::uint16_t>(ports), complete || (spin_sums && count > 1 && !is_input)};
 }
 
 tensor::Part label_part(tensor::Network const& network, tensor::Slots slots, bool summed) {
-  return {static_cast<std::uint16_t>(slots & (bit(network.sites()) - 1)), summed};
+  return {static_cast<std::uint16_t>(slots & (bit(network.vertices()) - 1)), summed};
 }
 
-Edges antisymmetric_pair(tensor::Network const& network, tensor::Slots antisymmetric_sites,
+Edges antisymmetric_pair(tensor::Network const& network, tensor::Slots antisymmetric_vertices,
                          Subset const& left, Subset const& right) {
   Edges const inner = left.open & right.open;
   for (Edges const group : {inner, left.open ^ right.open}) {
-    for (int site = 0; site < network.sites(); ++site) {
-      if (!has(antisymmetric_sites & (left.slots | right.slots), site)) continue;
-      Edges const pair = lowest_two(edges_of_site(network, site) & group);
+    for (int vertex = 0; vertex < network.vertices(); ++vertex) {
+      if (!has(antisymmetric_vertices & (left.slots | right.slots), vertex)) continue;
+      Edges const pair = lowest_two(edges_of_vertex(network, vertex) & group);
       if (pair != 0) return pair;
     }
   }

@@ -29,13 +29,13 @@ class RankError : public std::runtime_error {
 [[nodiscard]] std::vector<Subset> find_subsets(tensor::Network const& network, bool meet_in_middle,
                                                int most_rank = tensor::max_rank);
 
-[[nodiscard]] Edges edges_of_site(tensor::Network const& network, int site);
+[[nodiscard]] Edges edges_of_vertex(tensor::Network const& network, int vertex);
 
-/// The spin indices of `site` that lie in `slots`. They are summed over if the site and all its
+/// The spin indices of `vertex` that lie in `slots`. They are summed over if the vertex and all its
 /// lines lie there too, or with `spin_sums` if there are several; otherwise each value is kept
 /// apart, which lets different spin tables share the intermediate.
-[[nodiscard]] tensor::Part spin_part(tensor::Network const& network, tensor::Slots slots, int site,
-                                     bool spin_sums);
+[[nodiscard]] tensor::Part spin_part(tensor::Network const& network, tensor::Slots slots,
+                                     int vertex, bool spin_sums);
 
 [[nodiscard]] tensor::Part label_part(tensor::Network const& network, tensor::Slots slots,
                                       bool summed);
@@ -43,6 +43,6 @@ class RankError : public std::runtime_error {
 /// Two indices of a product in which an operand is antisymmetric, or none. Only half of their
 /// values need to be computed or summed over.
 [[nodiscard]] Edges antisymmetric_pair(tensor::Network const& network,
-                                       tensor::Slots antisymmetric_sites, Subset const& left,
+                                       tensor::Slots antisymmetric_vertices, Subset const& left,
                                        Subset const& right);
 }  // namespace quarkloom::graph

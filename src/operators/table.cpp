@@ -13,7 +13,7 @@
 
 namespace quarkloom::operators {
 namespace {
-using deck::Entry;
+using deck::YamlEntry;
 using Kind = deck::Node::Kind;
 
 constexpr std::size_t most_members = 4;
@@ -54,7 +54,7 @@ class TableReader {
   }
 
   /// Throws deck::Abandoned at the first fault.
-  Multiplet read(Entry const& entry) {
+  Multiplet read(YamlEntry const& entry) {
     require(deck::check_identifier(entry.key, "hadron", entry.line, *faults_) &&
             deck::expect(entry, Kind::map, "{spins: g5, members: {etac: \"meson(cbar, G, c)\"}}",
                          *faults_));
@@ -88,7 +88,7 @@ class TableReader {
     if (!sound) throw deck::Abandoned{};
   }
 
-  Spin read_spin(Entry const& entry, std::string suffix) {
+  Spin read_spin(YamlEntry const& entry, std::string suffix) {
     if (entry.value->kind == Kind::scalar) return {std::move(suffix), entry.value->text};
     auto const& items = entry.value->entries;
     if (entry.value->kind != Kind::list || items.size() != 2) {
@@ -100,7 +100,7 @@ class TableReader {
     return {std::move(suffix), items[0].value->text, items[1].value->text};
   }
 
-  std::vector<Spin> read_spins(Entry const& entry) {
+  std::vector<Spin> read_spins(YamlEntry const& entry) {
     if (entry.value->kind != Kind::map || entry.value->entries.empty())
       return {read_spin(entry, "")};
     std::vector<Spin> spins;
@@ -111,7 +111,7 @@ class TableReader {
     return spins;
   }
 
-  Component component(Entry const& member, Spin const& spin, Multiplet& multiplet) {
+  Component component(YamlEntry const& member, Spin const& spin, Multiplet& multiplet) {
     Component result{member.key + spin.suffix, filled(member.value->text, spin)};
     auto const refuse = [&](std::string const& cause, std::string const& remedy) {
       faults_->abandon(
@@ -162,7 +162,7 @@ void Table::add(std::string const& text, std::string const& file) {
   deck::Faults faults(file, problems);
   try {
     deck::Source const source(text, faults);
-    Entry root = deck::read_yaml(source, faults);
+    YamlEntry root = deck::read_yaml(source, faults);
     root.key = "the table";
     if (deck::expect(root, Kind::map, "etac: {spins: g5, members: {etac: \"meson(cbar, G, c)\"}}",
                      faults)) {

@@ -31,6 +31,15 @@ struct Elemental {
   auto operator<=>(Elemental const&) const = default;
 };
 
+[[nodiscard]] inline std::string name_of(Side side) {
+  return side == Side::sink ? "sink" : "source";
+}
+
+/// "meson local".
+[[nodiscard]] inline std::string name_of(Elemental const& elemental) {
+  return (elemental.rank == 2 ? "meson " : "baryon ") + elemental.name;
+}
+
 struct Field {
   int flavor = 0;  // index into the deck's flavors
   bool bar = false;
@@ -46,13 +55,13 @@ struct Vertex {
   Elemental elemental;
 };
 
-struct Term {
+struct OperatorTerm {
   Complex coefficient;
   std::vector<Vertex> vertices;  // in the order written; never empty
 };
 
 /// All terms have an odd number of fields, or all an even one.
 struct Operator {
-  std::vector<Term> terms;
+  std::vector<OperatorTerm> terms;
 };
 }  // namespace quarkloom::physics

@@ -33,7 +33,7 @@ int reflection_sign(Vertex const& vertex) {
   return 0;
 }
 
-bool is_at_rest(Term const& term) {
+bool is_at_rest(OperatorTerm const& term) {
   Momentum total{};
   for (auto const& vertex : term.vertices) {
     for (std::size_t k = 0; k < total.size(); ++k) total[k] += vertex.elemental.momentum[k];
@@ -73,7 +73,7 @@ bool pairs_a_singlet(Operator const& op, std::vector<int> const& quark_of_flavor
       traces, [&](auto const& trace) { return std::abs(trace.second) > tolerance * largest; });
 }
 
-Thermal thermal_of(Term const& term, std::vector<int> const& quark_of_flavor) {
+Thermal thermal_of(OperatorTerm const& term, std::vector<int> const& quark_of_flavor) {
   auto const& vertices = term.vertices;
   if (vertices.size() < 2 || std::ranges::none_of(vertices, is_meson)) return Thermal::none;
   bool const is_constant = vertices.size() == 2 && is_at_rest(term) &&
@@ -99,7 +99,7 @@ Traits traits_of(Operator const& op, std::vector<int> const& quark_of_flavor) {
 }
 
 bool has_neutral_term(Operator const& op) {
-  return std::ranges::any_of(op.terms, [](Term const& term) {
+  return std::ranges::any_of(op.terms, [](OperatorTerm const& term) {
     std::map<int, int> charges;
     for (auto const& vertex : term.vertices) {
       for (auto const [flavor, bar] : vertex.fields) charges[flavor] += bar ? -1 : 1;

@@ -15,8 +15,8 @@
 #include <optional>
 
 #include "core/digest.hpp"
-#include "io/atomic_file.hpp"
-#include "io/target.hpp"
+#include "files/atomic_file.hpp"
+#include "results/target.hpp"
 
 namespace quarkloom::plot {
 namespace {
@@ -109,7 +109,7 @@ void Plotter::keep_if_edited(fs::path const& script) const {
   if (!std::getline(file, first) || first == seal(std::string(std::istreambuf_iterator(file), {})))
     return;
   fs::path kept = script;
-  for (int k = 1; io::name_is_taken(kept); ++k) {
+  for (int k = 1; files::name_is_taken(kept); ++k) {
     kept.replace_filename(fmt::format("{}.edited-{}.gp", script.stem().string(), k));
   }
   fs::rename(script, kept);
@@ -121,15 +121,15 @@ void Plotter::draw(fs::path const& folder, Figure const& figure) {
   std::string const script = figure.name + ".gp";
   std::string const image = figure.name + ".svg";
   Problems problems;
-  io::check_target(folder / image, io::FileKind::plot, true, "--plots", problems);
+  results::check_target(folder / image, results::FileKind::plot, true, "--plots", problems);
   problems.throw_if_any();
-  if (!io::name_is_taken(folder / "style.gp"))
-    io::write_atomically(folder / "style.gp", style, false);
+  if (!files::name_is_taken(folder / "style.gp"))
+    files::write_atomically(folder / "style.gp", style, false);
   keep_if_edited(folder / script);
   std::string const body = fmt::format(
       "# To draw this again, run `gnuplot {}` in this folder.\nload 'style.gp'\nset output {}\n{}",
       script, plot::quoted(image), figure.commands);
-  io::write_atomically(folder / script, seal(body) + '\n' + body, true);
+  files::write_atomically(folder / script, seal(body) + '\n' + body, true);
 
   // An image must not outlive its numbers.
   fs::remove(folder / image);

@@ -7,9 +7,8 @@
 
 namespace quarkloom::point {
 namespace {
-using physics::spins;
 
-int spin_at(tensor::Entry const& entry, std::size_t port) { return entry.index.at(port) - 1; }
+int spin_at(tensor::SumEntry const& entry, std::size_t port) { return entry.index.at(port) - 1; }
 int after(int colour, int steps) { return (colour + steps) % colours; }
 
 }  // namespace
@@ -26,9 +25,9 @@ ColourAlgebra::Matrix const& ColourAlgebra::matrix(Block block) {
   auto const [at, is_new] = matrices_.try_emplace(block);
   for (int k = 0; is_new && k < colours * colours; ++k) {
     Terms terms;
-    for (int stored = 0; stored < spins * spins; ++stored) {
-      terms.add(left(block.sink_spin, stored / spins) *
-                    std::conj(right(block.source_spin, stored % spins)),
+    for (int stored = 0; stored < physics::spins * physics::spins; ++stored) {
+      terms.add(left(block.sink_spin, stored / physics::spins) *
+                    std::conj(right(block.source_spin, stored % physics::spins)),
                 SiteProgramBuilder::stored(block.quark, stored * colours * colours + k));
     }
     at->second.at(k / colours).at(k % colours) = builder_->sum(terms);

@@ -6,12 +6,12 @@
 namespace quarkloom::point {
 namespace {
 using tensor::port_of;
-using tensor::site_of;
+using tensor::vertex_of;
 
 // A line has its sink end first.
-bool is_sink(tensor::Network const& shape, int site) {
+bool is_sink(tensor::Network const& shape, int vertex) {
   return std::ranges::any_of(shape.lines,
-                             [&](auto const& line) { return site_of(line.ends[0]) == site; });
+                             [&](auto const& line) { return vertex_of(line.ends[0]) == vertex; });
 }
 
 /// Of a permutation of 0, 1, 2.
@@ -42,7 +42,7 @@ HadronTensors::HadronTensors(wick::Expansion const& expansion,
       builder_(static_cast<int>(quarks_.size())) {
   for (auto const id : shapes) {
     auto const& shape = expansion.expressions.shapes[id];
-    if (shape.sites() == 2) continue;
+    if (shape.vertices() == 2) continue;
     for (auto const& line : shape.lines) open_spins_.merge(spins_at(shape, line.ends[1]));
   }
 }
@@ -57,27 +57,28 @@ std::size_t HadronTensors::unit_matrix() {
   return add(std::move(unit));
 }
 
-std::vector<SiteTensor> HadronTensors::of_sites(tensor::Network const& shape) {
-  if (shape.sites() == 2) {
+std::vector<VertexTensor> HadronTensors::of_vertices(tensor::Network const& shape) {
+  if (shape.vertices() == 2) {
     int const sink = is_sink(shape, 0) ? 0 : 1;
     return {{closed_sink(shape, sink), sink}};
   }
-  std::vector<SiteTensor> sites;
-  sites.reserve(shape.sites());
-  for (int site = 0; site < shape.sites(); ++site) {
-    sites.push_back({is_sink(shape, site) ? open_sink(shape, site)
-                                          : source(shape.spins.at(site), shape.ports[site]),
-                     site});
+  std::vector<VertexTensor> vertices;
+  vertices.reserve(shape.vertices());
+  for (int vertex = 0; vertex < shape.vertices(); ++vertex) {
+    vertices.push_back({is_sink(shape, vertex)
+                            ? open_sink(shape, vertex)
+                            : source(shape.spins.at(vertex), shape.ports[vertex]),
+                        vertex});
   }
-  return sites;
+  return vertices;
 }
 
-HadronTensors::Joined HadronTensors::joined(tensor::Network const& shape, int site) const {
-  std::size_t const ports = shape.ports[site];
-  Joined result{{&expansion_->expressions.spins[shape.spins.at(site)], std::vector<Leg>(ports)},
+HadronTensors::Joined HadronTensors::joined(tensor::Network const& shape, int vertex) const {
+  std::size_t const ports = shape.ports[vertex];
+  Joined result{{&expansion_->expressions.spins[shape.spins.at(vertex)], std::vector<Leg>(ports)},
                 std::vector<tensor::Edge>(ports)};
   for (auto const& [input, conjugate, ends] : shape.lines) {
-    if (site_of(ends[0]) != site) continue;
+    if (vertex_of(ends[0]) != vertex) continue;
     int const quark = std::get<wick::LineSource>(expansion_->sources[input]).quark;
     result.hadron.legs[port_of(ends[0])] = {
         static_cast<int>(std::ranges::find(quarks_, quark) - quarks_.begin()), conjugate};
@@ -87,7 +88,7 @@ HadronTensors::Joined HadronTensors::joined(tensor::Network const& shape, int si
 }
 
 std::set<int> HadronTensors::spins_at(tensor::Network const& shape, tensor::Edge edge) const {
-  return point::spins_at(expansion_->expressions.spins[shape.spins.at(site_of(edge))],
+  return point::spins_at(expansion_->expressions.spins[shape.spins.at(vertex_of(edge))],
                          port_of(edge));
 }
 
@@ -100,12 +101,12 @@ std::size_t HadronTensors::offset_of(std::array<SourceEnd, 3> const& ends, int r
   return offset;
 }
 
-std::size_t HadronTensors::closed_sink(tensor::Network const& shape, int site) {
-  auto const [hadron, ends] = joined(shape, site);
+std::size_t HadronTensors::closed_sink(tensor::Network const& shape, int vertex) {
+  auto const [hadron, ends] = joined(shape, vertex);
   double const sign = ends.size() == 3 ? sign_of(port_of(ends[0]), port_of(ends[1])) : 1;
   tensor::Sum reordered;
-  for (auto const& entry : expansion_->expressions.spins[shape.spins.at(1 - site)]) {
-    auto& moved = reordered.emplace_back(tensor::Entry{{}, sign * entry.value});
+  for (auto const& entry : expansion_->expressions.spins[shape.spins.at(1 - vertex)]) {
+    auto& moved = reordered.emplace_back(tensor::SumEntry{{}, sign * entry.value});
     for (std::size_t port = 0; port < ends.size(); ++port)
       moved.index.at(port) = entry.index.at(port_of(ends[port]));
   }
@@ -115,14 +116,14 @@ std::size_t HadronTensors::closed_sink(tensor::Network const& shape, int site) {
   return add(std::move(sink));
 }
 
-std::size_t HadronTensors::open_sink(tensor::Network const& shape, int site) {
-  Joined const sink = joined(shape, site);
+std::size_t HadronTensors::open_sink(tensor::Network const& shape, int vertex) {
+  Joined const sink = joined(shape, vertex);
   SpinSets spins;
   for (auto const end : sink.ends) spins.push_back(spins_at(shape, end));
   auto const [at, is_new] =
-      open_sinks_.try_emplace({shape.spins.at(site), sink.hadron.legs, spins});
+      open_sinks_.try_emplace({shape.spins.at(vertex), sink.hadron.legs, spins});
   if (!is_new) return at->second;
-  SparseTensor tensor{shape.ports[site]};
+  SparseTensor tensor{shape.ports[vertex]};
   for_each_ends(spins, [&](auto const& ends) {
     auto const value = builder_.column(algebra_.open(sink.hadron, ends));
     if (value.scale != 0.0) tensor.entries.push_back({offset_of(ends, tensor.rank), value});

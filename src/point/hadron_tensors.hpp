@@ -10,9 +10,9 @@
 #include "point/reduction.hpp"
 
 namespace quarkloom::point {
-struct SiteTensor {
+struct VertexTensor {
   std::size_t tensor = 0;
-  int site = 0;  // of the shape
+  int vertex = 0;  // of the shape
 };
 
 class HadronTensors {
@@ -28,8 +28,9 @@ class HadronTensors {
 
   std::size_t unit_matrix();
 
-  /// One for each site. A shape of two hadrons has only the sink's, whose first entry is its value.
-  std::vector<SiteTensor> of_sites(tensor::Network const& shape);
+  /// One for each vertex. A shape of two hadrons has only the sink's, whose first entry is its
+  /// value.
+  std::vector<VertexTensor> of_vertices(tensor::Network const& shape);
 
   [[nodiscard]] std::vector<SparseTensor> const& all() const { return tensors_; }
   [[nodiscard]] SiteProgram program() const { return builder_.finish(); }
@@ -43,11 +44,11 @@ class HadronTensors {
     std::vector<tensor::Edge> ends;
   };
 
-  [[nodiscard]] Joined joined(tensor::Network const& shape, int site) const;
+  [[nodiscard]] Joined joined(tensor::Network const& shape, int vertex) const;
   [[nodiscard]] std::set<int> spins_at(tensor::Network const& shape, tensor::Edge edge) const;
   [[nodiscard]] std::size_t offset_of(std::array<SourceEnd, 3> const& ends, int rank) const;
-  std::size_t closed_sink(tensor::Network const& shape, int site);
-  std::size_t open_sink(tensor::Network const& shape, int site);
+  std::size_t closed_sink(tensor::Network const& shape, int vertex);
+  std::size_t open_sink(tensor::Network const& shape, int vertex);
   std::size_t source(tensor::SumId spins, int rank);
   std::size_t add(SparseTensor tensor);
 

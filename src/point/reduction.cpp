@@ -49,9 +49,9 @@ class Reducer {
     result.expressions.catalog.add({true, 2, Scope::source});
     result.inputs.push_back({tensors.unit_matrix()});
     for (auto const shape : shapes) {
-      auto sites = tensors.of_sites(old.shapes[shape]);
-      auto const topology = topologies_.id_of(without_spins(old.shapes[shape], sites.size()));
-      shapes_[shape] = {topology, std::move(sites)};
+      auto vertices = tensors.of_vertices(old.shapes[shape]);
+      auto const topology = topologies_.id_of(without_spins(old.shapes[shape], vertices.size()));
+      shapes_[shape] = {topology, std::move(vertices)};
     }
     result.program = tensors.program();
     result.tensors = tensors.all();
@@ -73,33 +73,34 @@ class Reducer {
  private:
   struct Shape {
     std::uint32_t topology = 0;
-    std::vector<SiteTensor> sites;
+    std::vector<VertexTensor> vertices;
   };
 
-  /// Every line becomes the unit matrix. One site alone is closed on itself.
-  tensor::Network without_spins(tensor::Network network, std::size_t sites) {
-    if (sites == 1) network = {{2}, {}, {{.ends = {tensor::edge_at(0, 0), tensor::edge_at(0, 1)}}}};
+  /// Every line becomes the unit matrix. One vertex alone is closed on itself.
+  tensor::Network without_spins(tensor::Network network, std::size_t vertices) {
+    if (vertices == 1)
+      network = {{2}, {}, {{.ends = {tensor::edge_at(0, 0), tensor::edge_at(0, 1)}}}};
     for (auto& line : network.lines) line = {unit_line, false, line.ends};
-    for (int site = 0; site < network.sites(); ++site) {
-      tensor::Entry only{{}, 1};
-      std::fill_n(only.index.begin(), network.ports[site], 1);
-      network.spins.at(site) = result_->expressions.spins.intern({only}).id;
+    for (int vertex = 0; vertex < network.vertices(); ++vertex) {
+      tensor::SumEntry only{{}, 1};
+      std::fill_n(only.index.begin(), network.ports[vertex], 1);
+      network.spins.at(vertex) = result_->expressions.spins.intern({only}).id;
     }
     return network;
   }
 
   tensor::Diagram piece(tensor::Piece const& old) {
     auto const& catalog = expansion_->expressions.catalog;
-    tensor::Entry labels{{}, 1};
+    tensor::SumEntry labels{{}, 1};
     for (auto const label : old.labels) {
       // An odd order of a baryon's ports changes the sign of its epsilon.
       if (label != 0 && catalog.input_of(label).rank == 3 && catalog.filling(label).order % 2 == 1)
         labels.value = -labels.value;
     }
-    auto const& [topology, sites] = shapes_.at(old.shape);
-    for (std::size_t k = 0; k < sites.size(); ++k) {
-      auto const& [tensor, site] = sites[k];
-      auto const& filling = catalog.filling(old.labels.at(site));
+    auto const& [topology, vertices] = shapes_.at(old.shape);
+    for (std::size_t k = 0; k < vertices.size(); ++k) {
+      auto const& [tensor, vertex] = vertices[k];
+      auto const& filling = catalog.filling(old.labels.at(vertex));
       auto momentum =
           std::get<wick::ElementalSource>(expansion_->sources[filling.input]).elemental.momentum;
       for (int& component : momentum) component *= filling.conjugate ? -1 : 1;

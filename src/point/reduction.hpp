@@ -4,6 +4,9 @@
 // Each sink hadron is summed over its time slice together with its lines. What is left of a line is
 // the spin and colour at the source, which become the index of the networks. A hadron that meets no
 // other sink hadron takes in its source too, and is one number.
+//
+// So a lone pion is one sum over sites and no contraction. The crossed diagram of two pions is two
+// sums of 12 x 12 matrices, which the planner joins with the two source hadrons in one loop.
 #pragma once
 #include <cstddef>
 #include <cstdint>

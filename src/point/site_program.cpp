@@ -15,25 +15,25 @@ using kernels::TermKind;
 constexpr std::uint32_t most_numbers = 4'000'000;
 constexpr std::uint32_t word = 1U << 16U;
 
-struct Term {
+struct SiteProduct {
   TermKind kind;
   std::uint32_t left, right;
 };
 
-tensor::Index encode(Term term) {
+tensor::Index encode(SiteProduct term) {
   auto const part = [](auto value) { return static_cast<std::uint16_t>(value); };
   return {part(term.kind), part(term.left / word), part(term.left % word), part(term.right / word),
           part(term.right % word)};
 }
 
-Term decode(tensor::Index const& index) {
+SiteProduct decode(tensor::Index const& index) {
   return {static_cast<TermKind>(index[0]), index[1] * word + index[2], index[3] * word + index[4]};
 }
 
 template <class Visit>
 void for_each_operand(tensor::Sum const& sum, Visit visit) {
   for (auto const& entry : sum) {
-    Term const term = decode(entry.index);
+    SiteProduct const term = decode(entry.index);
     visit(term.left);
     if (term.kind != TermKind::left) visit(term.right);
   }
@@ -44,9 +44,9 @@ void for_each_operand(tensor::Sum const& sum, Visit visit) {
 std::uint32_t emit_groups(tensor::Sum rest, std::vector<std::uint32_t> const& slot_of,
                           SiteProgram& program) {
   auto const take = [&](Complex coefficient) {
-    return static_cast<std::uint32_t>(std::erase_if(rest, [&](tensor::Entry const& entry) {
+    return static_cast<std::uint32_t>(std::erase_if(rest, [&](tensor::SumEntry const& entry) {
       if (std::abs(entry.value - coefficient) > 1e-15 * std::abs(coefficient)) return false;
-      Term const term = decode(entry.index);
+      SiteProduct const term = decode(entry.index);
       program.terms.push_back({slot_of[term.left], slot_of[term.right]});
       return true;
     }));

@@ -4,7 +4,7 @@
 #include <map>
 #include <vector>
 
-#include "kernels/site_work.hpp"
+#include "kernels/contraction/site_work.hpp"
 #include "tensor/sum.hpp"
 
 namespace quarkloom::point {

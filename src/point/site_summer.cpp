@@ -38,8 +38,8 @@ void count_bytes(Slicing& slicing, SiteProgram const& program, std::size_t rows,
 }
 }  // namespace
 
-Slicing slice(Reduction const& reduction, Triple box, kernels::Appetite appetite, bool on_host,
-              std::size_t device_bytes, std::size_t host_bytes) {
+Slicing slice(Reduction const& reduction, Triple box, kernels::BatchLimits batch_limits,
+              bool on_host, std::size_t device_bytes, std::size_t host_bytes) {
   auto const& program = reduction.program;
   if (program.columns == 0) return {box};
   std::size_t const rows = Phases(reduction.momenta).rows();
@@ -49,7 +49,7 @@ Slicing slice(Reduction const& reduction, Triple box, kernels::Appetite appetite
   slicing.slice_bytes = program.quarks * site_bytes * plane * box[2];
   slicing.planes = static_cast<int>(std::min<std::size_t>(
       box[2], ((on_host ? least_slab_on_host : least_slab_on_gpu) + plane - 1) / plane));
-  slicing.workers = std::min(appetite.workers, (box[2] + slicing.planes - 1) / slicing.planes);
+  slicing.workers = std::min(batch_limits.workers, (box[2] + slicing.planes - 1) / slicing.planes);
   // An odd number of lanes keeps the columns out of each other's cache sets.
   std::size_t const cached = std::clamp<std::size_t>(
       chunk_bytes_on_host / (program.columns * sizeof(Complex)), least_chunk_on_host, 256);

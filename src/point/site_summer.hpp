@@ -6,7 +6,7 @@
 #include <span>
 #include <vector>
 
-#include "kernels/device.hpp"
+#include "kernels/contraction/device.hpp"
 #include "point/phases.hpp"
 #include "point/reduction.hpp"
 
@@ -24,8 +24,9 @@ struct Slicing {
 
 /// With fewer workers and smaller pieces if need be. Its bytes pass the limits only if the least
 /// that is possible does.
-[[nodiscard]] Slicing slice(Reduction const& reduction, Triple box, kernels::Appetite appetite,
-                            bool on_host, std::size_t device_bytes, std::size_t host_bytes);
+[[nodiscard]] Slicing slice(Reduction const& reduction, Triple box,
+                            kernels::BatchLimits batch_limits, bool on_host,
+                            std::size_t device_bytes, std::size_t host_bytes);
 
 /// Stores some planes of a quark's propagator. Several threads call it at once.
 using PlaneReader = std::function<void(int quark, int first_plane, int planes, std::byte* to)>;

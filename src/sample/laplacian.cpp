@@ -23,32 +23,32 @@ constexpr int filter_degree = 24;
 constexpr int most_rounds = 100;
 
 struct Slice {
-  GaugeField const& field;
+  gauge::GaugeField const& field;
   int t;
 };
 
 /// out = factor (-Laplacian - shift) in - out
 QUARKLOOM_PACKED_LOOP void recur(Slice const& slice, double factor, double shift, Columns const& in,
                                  Columns& out) {
-  Lattice const& lattice = slice.field.lattice;
+  gauge::Lattice const& lattice = slice.field.lattice;
   auto const* links = &slice.field.links[slice.t * lattice.slice_sites()];
   for (int site = 0; site < lattice.slice_sites(); ++site) {
     QUARKLOOM_INDEPENDENT_LANES
     for (int lane = 0; lane < lanes; ++lane) {
 #pragma GCC unroll 3
-      for (int a = 0; a < colours; ++a) {
+      for (int a = 0; a < gauge::colours; ++a) {
         Complex hops;
 #pragma GCC unroll 9
-        for (int k = 0; k < time_axis * colours; ++k) {
-          int const mu = k / colours;
-          int const b = k % colours;
+        for (int k = 0; k < gauge::time_axis * gauge::colours; ++k) {
+          int const mu = k / gauge::colours;
+          int const b = k % gauge::colours;
           int const up = lattice.up(site, mu);
           int const down = lattice.down(site, mu);
-          hops = plus_product(hops, links[site][mu](a, b), in[colours * up + b].get(lane));
+          hops = plus_product(hops, links[site][mu](a, b), in[gauge::colours * up + b].get(lane));
           hops = plus_product(hops, std::conj(links[down][mu](b, a)),
-                              in[colours * down + b].get(lane));
+                              in[gauge::colours * down + b].get(lane));
         }
-        int const row = colours * site + a;
+        int const row = gauge::colours * site + a;
         out[row].set(lane,
                      factor * ((diagonal - shift) * in[row].get(lane) - hops) - out[row].get(lane));
       }
@@ -80,11 +80,11 @@ Matrix negative_laplacian(Slice const& slice, Matrix const& block) {
 }
 }  // namespace
 
-std::vector<Complex> lowest_modes(GaugeField const& field, int t, int vectors) {
+std::vector<Complex> lowest_modes(gauge::GaugeField const& field, int t, int vectors) {
   Slice const slice{field, t};
   // The spare columns open a gap between the wanted modes and those that the filter damps.
   int const columns = (vectors + std::max(lanes, vectors / 2) + lanes - 1) / lanes * lanes;
-  Matrix block(colours * field.lattice.slice_sites(), columns);
+  Matrix block(gauge::colours * field.lattice.slice_sites(), columns);
   Random random{0};
   for (auto& entry : block.reshaped()) entry = {random.symmetric(), random.symmetric()};
 
@@ -116,7 +116,7 @@ std::vector<int> closed_shells(int extent) {
   std::ranges::sort(values);
   std::vector<int> counts;
   for (int k = 1; k < std::ssize(values); ++k) {
-    if (values[k] - values[k - 1] > 1e-9) counts.push_back(colours * k);
+    if (values[k] - values[k - 1] > 1e-9) counts.push_back(gauge::colours * k);
   }
   return counts;
 }

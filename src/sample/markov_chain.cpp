@@ -2,7 +2,8 @@
 
 #include <cmath>
 
-#include "sample/parallel.hpp"
+#include "core/in_parallel.hpp"
+#include "core/signals.hpp"
 #include "sample/random.hpp"
 
 namespace quarkloom::sample {
@@ -18,8 +19,8 @@ Su2 operator*(Su2 const& x, Su2 const& y) {
   return {x.a * y.a - x.b * std::conj(y.b), x.a * y.b + x.b * std::conj(y.a)};
 }
 
-void multiply_rows(Su2 const& x, int i, int j, ColourMatrix& matrix) {
-  for (int c = 0; c < colours; ++c) {
+void multiply_rows(Su2 const& x, int i, int j, gauge::ColourMatrix& matrix) {
+  for (int c = 0; c < gauge::colours; ++c) {
     Complex const upper = x.a * matrix(i, c) + x.b * matrix(j, c);
     matrix(j, c) = std::conj(x.a) * matrix(j, c) - std::conj(x.b) * matrix(i, c);
     matrix(i, c) = upper;
@@ -51,21 +52,22 @@ Su2 random_su2(double strength, Random& random) {
 }
 
 /// Changes the link in each of three SU(2) subgroups, after Cabibbo and Marinari.
-void update_link(ColourMatrix& link, ColourMatrix const& staple, double beta, bool heat_bath,
-                 Random random) {
-  ColourMatrix loops = link * staple;
-  for (int i = 0; i < colours; ++i) {
-    int const j = (i + 1) % colours;
+void update_link(gauge::ColourMatrix& link, gauge::ColourMatrix const& staple, double beta,
+                 bool heat_bath, Random random) {
+  gauge::ColourMatrix loops = link * staple;
+  for (int i = 0; i < gauge::colours; ++i) {
+    int const j = (i + 1) % gauge::colours;
     Complex const a = loops(i, i) + std::conj(loops(j, j));
     Complex const b = loops(i, j) - std::conj(loops(j, i));
     double const size = std::sqrt((a * std::conj(a) + b * std::conj(b)).real());
     Su2 const to_least_action{std::conj(a) / size, -b / size};
     Su2 const change =
-        (heat_bath ? random_su2(beta * size / colours, random) : to_least_action) * to_least_action;
+        (heat_bath ? random_su2(beta * size / gauge::colours, random) : to_least_action) *
+        to_least_action;
     multiply_rows(change, i, j, link);
     multiply_rows(change, i, j, loops);
   }
-  if (heat_bath) link = unitarised(link);
+  if (heat_bath) link = gauge::unitarised(link);
 }
 }  // namespace
 
@@ -80,13 +82,14 @@ void MarkovChain::sweep(bool heat_bath, int threads) {
   int const volume = field_.lattice.slice_sites();
   // The links that start on a time slice see only the two slices next to it.
   for (int first = 0; first < 2; ++first) {
-    for_each_index(field_.lattice.nt() / 2, threads, [&](int pair, int) {
+    in_parallel(threads, field_.lattice.nt() / 2, [&](int pair) {
+      throw_if_stopped();
       int const t = 2 * pair + first;
       for (int site = t * volume; site < (t + 1) * volume; ++site) {
-        for (int mu = 0; mu < dimensions; ++mu) {
-          update_link(field_.links[site][mu], staples(field_, site, mu, dimensions), beta_,
-                      heat_bath,
-                      {seed_, sweeps_, static_cast<std::uint64_t>(dimensions * site + mu)});
+        for (int mu = 0; mu < gauge::dimensions; ++mu) {
+          update_link(field_.links[site][mu], gauge::staples(field_, site, mu, gauge::dimensions),
+                      beta_, heat_bath,
+                      {seed_, sweeps_, static_cast<std::uint64_t>(gauge::dimensions * site + mu)});
         }
       }
     });

@@ -2,7 +2,7 @@
 #pragma once
 #include <cstdint>
 
-#include "sample/gauge_field.hpp"
+#include "gauge/gauge_field.hpp"
 
 namespace quarkloom::sample {
 /// Starts from the free field. The links depend on the seed alone, bit for bit.
@@ -14,12 +14,12 @@ class MarkovChain {
   /// One update is a sweep of the heat bath and three of over-relaxation.
   void advance(int updates, int threads);
 
-  [[nodiscard]] GaugeField const& field() const { return field_; }
+  [[nodiscard]] gauge::GaugeField const& field() const { return field_; }
 
  private:
   void sweep(bool heat_bath, int threads);
 
-  GaugeField field_;
+  gauge::GaugeField field_;
   double beta_;
   std::uint64_t seed_;
   std::uint64_t sweeps_ = 0;

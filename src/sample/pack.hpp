@@ -4,8 +4,8 @@
 #include <array>
 #include <complex>
 
-#include "kernels/vector_units.hpp"
-#include "sample/su3.hpp"
+#include "gauge/su3.hpp"
+#include "kernels/back_end/back_end.hpp"
 
 // The compiler vectorises loops over lanes for each unit: its own vector types are slow on a unit
 // that is narrower than they are. Only what is inlined into a packed loop gets that unit, and Clang

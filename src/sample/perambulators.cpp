@@ -3,7 +3,8 @@
 #include <algorithm>
 #include <optional>
 
-#include "sample/parallel.hpp"
+#include "core/in_parallel.hpp"
+#include "core/signals.hpp"
 #include "sample/solver.hpp"
 
 namespace quarkloom::sample {
@@ -15,13 +16,13 @@ using Number = Pack<double, quark_lanes>;
 constexpr int group_size = quark_lanes / spins;
 
 struct Modes {
-  Lattice const& lattice;
+  gauge::Lattice const& lattice;
   std::span<Complex const> values;
-  int vectors = static_cast<int>(values.size() / colours / lattice.sites());
+  int vectors = static_cast<int>(values.size() / gauge::colours / lattice.sites());
 
   /// [site in the slice, colour]
   [[nodiscard]] Complex const* at(int t, int vector) const {
-    return &values[static_cast<std::size_t>(t * vectors + vector) * colours *
+    return &values[static_cast<std::size_t>(t * vectors + vector) * gauge::colours *
                    lattice.slice_sites()];
   }
 };
@@ -34,8 +35,8 @@ void set_source(Modes const& modes, int t0, int first_vector, QuarkField<double>
     Number* spinor = &source[modes.lattice.parity(site)][site / 2 * components];
     for (int v = 0; v < std::min(group_size, modes.vectors - first_vector); ++v) {
       for (int c = 0; c < components; ++c) {
-        spinor[c].set(spins * v + c / colours,
-                      modes.at(t0, first_vector + v)[colours * x + c % colours]);
+        spinor[c].set(spins * v + c / gauge::colours,
+                      modes.at(t0, first_vector + v)[gauge::colours * x + c % gauge::colours]);
       }
     }
   }
@@ -49,8 +50,9 @@ QUARKLOOM_PACKED_LOOP void project(Modes const& modes, int t, int vector, int sp
   for (int x = 0; x < volume; ++x) {
     int const site = t * volume + x;
     Number const* value =
-        &field[modes.lattice.parity(site)][site / 2 * components + spin * colours];
-    for (int c = 0; c < colours; ++c) sum.add(std::conj(mode[colours * x + c]), value[c]);
+        &field[modes.lattice.parity(site)][site / 2 * components + spin * gauge::colours];
+    for (int c = 0; c < gauge::colours; ++c)
+      sum.add(std::conj(mode[gauge::colours * x + c]), value[c]);
   }
   result = sum;
 }
@@ -72,26 +74,29 @@ void store_columns(Modes const& modes, int t0, int first_vector, double factor,
 }
 
 struct Worker {
-  explicit Worker(Lattice const& lattice) : solver(lattice), source(zero_field<double>(lattice)) {}
+  explicit Worker(gauge::Lattice const& lattice)
+      : solver(lattice), source(zero_field<double>(lattice)) {}
 
   Solver solver;
   QuarkField<double> source;
 };
 }  // namespace
 
-io::PerambulatorData perambulators(GaugeField const& field, std::span<Complex const> modes,
-                                   Solves const& solves, int threads) {
+formats::PerambulatorData perambulators(gauge::GaugeField const& field,
+                                        std::span<Complex const> modes, Solves const& solves,
+                                        int threads) {
   Modes const basis{field.lattice, modes};
   int const nt = field.lattice.nt();
   int const n = basis.vectors;
-  io::PerambulatorData data{{nt, n, io::Boundary::antiperiodic},
-                            physics::GammaBasis::degrand_rossi};
+  formats::PerambulatorData data{{nt, n, physics::Boundary::antiperiodic},
+                                 physics::GammaBasis::degrand_rossi};
   for (int const t0 : solves.sources) data.sources[t0].resize(nt * spins * spins * n * n);
 
   WilsonOperator const wilson(field, solves.kappa);
   std::vector<std::optional<Worker>> workers(threads);
   int const groups = (n + group_size - 1) / group_size;
-  for_each_index(groups * static_cast<int>(solves.sources.size()), threads, [&](int task, int id) {
+  in_parallel(threads, groups * static_cast<int>(solves.sources.size()), [&](int task, int id) {
+    throw_if_stopped();
     int const t0 = solves.sources[task / groups];
     int const first_vector = task % groups * group_size;
     auto& [solver, source] = workers[id] ? *workers[id] : workers[id].emplace(field.lattice);
@@ -102,7 +107,7 @@ io::PerambulatorData perambulators(GaugeField const& field, std::span<Complex co
   return data;
 }
 
-void translate_in_time(io::PerambulatorData& data, std::vector<int> const& sources) {
+void translate_in_time(formats::PerambulatorData& data, std::vector<int> const& sources) {
   auto const from_zero = data.sources.at(0);
   std::size_t const row_size = from_zero.size() / data.geometry.nt;
   for (int const t0 : sources) {

@@ -3,8 +3,8 @@
 #include <span>
 #include <vector>
 
-#include "io/input_writer.hpp"
-#include "sample/gauge_field.hpp"
+#include "formats/input_writer.hpp"
+#include "gauge/gauge_field.hpp"
 
 namespace quarkloom::sample {
 struct Solves {
@@ -14,13 +14,13 @@ struct Solves {
 };
 
 /// `modes` is [t, vector, z, y, x, colour]. The result has every sink time.
-[[nodiscard]] io::PerambulatorData perambulators(GaugeField const& field,
-                                                 std::span<Complex const> modes,
-                                                 Solves const& solves, int threads);
+[[nodiscard]] formats::PerambulatorData perambulators(gauge::GaugeField const& field,
+                                                      std::span<Complex const> modes,
+                                                      Solves const& solves, int threads);
 
 /// Derives these source times from source time 0, where links and modes are the same on every
 /// slice.
-void translate_in_time(io::PerambulatorData& data, std::vector<int> const& sources);
+void translate_in_time(formats::PerambulatorData& data, std::vector<int> const& sources);
 
 /// What one thread of perambulators() works in.
 [[nodiscard]] std::size_t solver_bytes(std::size_t sites);

@@ -116,7 +116,7 @@ Single::Number ratio(Complex a, Complex b) {
 }
 }  // namespace
 
-Solver::Solver(Lattice const& lattice)
+Solver::Solver(gauge::Lattice const& lattice)
     : x_(zero_field<double>(lattice)),
       residual_(x_),
       correction_(zero_field<float>(lattice)),

@@ -4,7 +4,7 @@
 
 namespace quarkloom::sample {
 struct WilsonOperator {
-  WilsonOperator(GaugeField const& field, double hopping_parameter)
+  WilsonOperator(gauge::GaugeField const& field, double hopping_parameter)
       : kappa(hopping_parameter), exact(field), rounded(field) {}
 
   double kappa;
@@ -16,7 +16,7 @@ struct WilsonOperator {
 /// that it works in, so each thread needs its own.
 class Solver {
  public:
-  explicit Solver(Lattice const& lattice);
+  explicit Solver(gauge::Lattice const& lattice);
 
   /// Returns x once the true residual of every lane is at most `tolerance`, for sources whose norm
   /// is 1 or 0. Throws std::runtime_error if that is not reached.

@@ -1,4 +1,8 @@
 // schedule/order.hpp: puts the items of one scope in an order that keeps few tensors alive.
+//
+// Every item follows those that it needs. For X = A B, Y = A C and a trace of each, the order X,
+// its trace, Y, its trace holds one result at a time, where X, Y and then both traces holds two.
+// The best order is too dear to find, so the caller tries each heuristic and keeps the lowest peak.
 #pragma once
 #include <cstddef>
 #include <cstdint>

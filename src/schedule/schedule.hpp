@@ -50,7 +50,8 @@ struct Batch {
   int parts = 1;  // that workers can do side by side
   double multiply_adds = 0;
   double cost = 0;  // in multiply-adds, with an allowance for memory traffic
-  /// Nodes, or twice a trace plus 1 if it has its right operand in common with its neighbours.
+  /// Nodes; or for traces, 2 * trace + side. Neighbours in the list have an operand in common,
+  /// which is the left one for side 0 and the right one for side 1.
   std::vector<std::uint32_t> members;
   std::vector<Use> operands, results;
 };

@@ -13,8 +13,8 @@ enum class Scope : std::uint8_t { source = 1, sink = 2, pair = 3 };
 
 enum class Symmetry : std::uint8_t { none, hermitian, antisymmetric };
 
-/// A site's input is one dense tensor. A line's is 4 x 4 dense matrices, [spin 0][spin 1](0, 1) by
-/// the line's ends; it is hermitian if conjugating equals exchanging the ends.
+/// A vertex's input is one dense tensor. A line's is 4 x 4 dense matrices, [spin 0][spin 1](0, 1)
+/// by the line's ends; it is hermitian if conjugating equals exchanging the ends.
 struct Input {
   bool is_line = false;
   int rank = 2;
@@ -24,20 +24,20 @@ struct Input {
 inline constexpr int spins = 4;
 inline constexpr int max_ports = 3;
 
-/// The orders of a site's ports. The first two serve a site with two ports.
+/// The orders of a vertex's ports. The first two serve a vertex with two ports.
 using PortOrder = std::array<std::uint8_t, max_ports>;
 inline constexpr std::array<PortOrder, 6> port_orders{
     {{0, 1, 2}, {1, 0, 2}, {1, 2, 0}, {2, 1, 0}, {2, 0, 1}, {0, 2, 1}}};  // even, odd, even, ...
 
 [[nodiscard]] constexpr int count_orders(int ports) { return ports == 2 ? 2 : 6; }
 
-/// The new number of `port`, where port k of the reordered site is port_orders[order][k].
+/// The new number of `port`, where port k of the reordered vertex is port_orders[order][k].
 [[nodiscard]] constexpr int reordered(int port, int order) {
   auto const& ports = port_orders.at(order);
   return ports[0] == port ? 0 : 1 + (ports[2] == port);
 }
 
-/// A way to fill a site. Never 0.
+/// A way to fill a vertex. Never 0.
 using Label = std::uint16_t;
 
 struct Filling {
@@ -53,7 +53,7 @@ struct SignedLabel {
 
 class Catalog {
  public:
-  /// Whether add() can still give labels to a site's input.
+  /// Whether add() can still give labels to a vertex's input.
   [[nodiscard]] bool has_room() const { return fillings_.size() + variants <= UINT16_MAX; }
   int add(Input input);
 
@@ -64,7 +64,7 @@ class Catalog {
   /// Fillings that the input's symmetry relates share a label.
   [[nodiscard]] SignedLabel label_of(Filling filling) const;
 
-  /// The label of the same site after its ports are reordered and it is perhaps conjugated.
+  /// The label of the same vertex after its ports are reordered and it is perhaps conjugated.
   [[nodiscard]] SignedLabel moved(Label label, int order, bool conjugate) const {
     return moves_[label][2 * order + conjugate];
   }

@@ -1,8 +1,8 @@
-// tensor/network.hpp: tensor networks of sites joined by lines.
+// tensor/network.hpp: tensor networks of vertices joined by lines.
 //
-// Each port of a site meets one end of a line, and they share a large (vector) index and a spin
-// index. The site's dense tensor carries the large indices and its sparse spin table the spins. A
-// network does not say which dense tensor fills each site: an Index of labels does.
+// Each port of a vertex meets one end of a line, and they share a large (vector) index and a spin
+// index. The vertex's dense tensor carries the large indices and its sparse spin table the spins. A
+// network does not say which dense tensor fills each vertex: an Index of labels does.
 #pragma once
 #include <array>
 #include <cstdint>
@@ -15,12 +15,12 @@
 namespace quarkloom::tensor {
 /// A large index, numbered by the port that it belongs to.
 using Edge = std::uint8_t;
-[[nodiscard]] constexpr Edge edge_at(int site, int port) { return max_ports * site + port; }
-[[nodiscard]] constexpr int site_of(Edge edge) { return edge / max_ports; }
+[[nodiscard]] constexpr Edge edge_at(int vertex, int port) { return max_ports * vertex + port; }
+[[nodiscard]] constexpr int vertex_of(Edge edge) { return edge / max_ports; }
 [[nodiscard]] constexpr int port_of(Edge edge) { return edge % max_ports; }
 
-/// The spin table of each site, indexed by port with 1 + spin.
-using Spins = std::array<SumId, max_sites>;
+/// The spin table of each vertex, indexed by port with 1 + spin.
+using Spins = std::array<SumId, max_vertices>;
 
 struct Line {
   int input = 0;
@@ -30,15 +30,15 @@ struct Line {
 
 /// Closed: every port meets a line.
 struct Network {
-  std::vector<int> ports;  // of each site
+  std::vector<int> ports;  // of each vertex
   Spins spins{};
   std::vector<Line> lines;
 
-  [[nodiscard]] int sites() const { return static_cast<int>(ports.size()); }
-  [[nodiscard]] int slots() const { return sites() + static_cast<int>(lines.size()); }
+  [[nodiscard]] int vertices() const { return static_cast<int>(ports.size()); }
+  [[nodiscard]] int slots() const { return vertices() + static_cast<int>(lines.size()); }
 };
 
-/// A set of a network's dense tensors: a bit for each site, then one for each line.
+/// A set of a network's dense tensors: a bit for each vertex, then one for each line.
 using Slots = std::uint64_t;
 [[nodiscard]] constexpr std::uint64_t bit(int position) {
   return std::uint64_t{1} << static_cast<unsigned>(position);
@@ -48,7 +48,7 @@ using Slots = std::uint64_t;
 }
 [[nodiscard]] inline Slots all_slots(Network const& network) { return bit(network.slots()) - 1; }
 
-/// A connected network with its sites filled: one number.
+/// A connected network with its vertices filled: one number.
 struct Piece {
   std::uint32_t shape = 0;  // index into Expressions::shapes
   Index labels{};

@@ -8,7 +8,7 @@
 namespace quarkloom::tensor {
 namespace {
 Index restricted(Index index, unsigned positions) {
-  for (unsigned k = 0; k < max_sites; ++k) {
+  for (unsigned k = 0; k < max_vertices; ++k) {
     if ((positions >> k & 1U) == 0) index[k] = 0;
   }
   return index;

@@ -1,4 +1,8 @@
 // tensor/splitter.hpp: writes a sum as a sum of products of two smaller ones.
+//
+// That is what lets a sum be taken before a product. With a and b at the left positions and x and y
+// at the right ones, ax + 2ay + bx + 2by is four terms if neither side may be summed, a(x + 2y) +
+// b(x + 2y) if the right may, and the one term (a + b)(x + 2y) if both may.
 #pragma once
 #include <cstdint>
 #include <unordered_map>

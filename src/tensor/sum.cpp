@@ -7,13 +7,14 @@
 
 namespace quarkloom::tensor {
 namespace {
-bool equal_to_rounding(Entry const& a, Entry const& b) {
+bool equal_to_rounding(SumEntry const& a, SumEntry const& b) {
   return a.index == b.index && Tally::size_of(a.value - b.value) <= 1e-14 * Tally::size_of(a.value);
 }
 }  // namespace
 
 void tidy(Sum& sum) {
-  if (!std::ranges::is_sorted(sum, {}, &Entry::index)) std::ranges::sort(sum, {}, &Entry::index);
+  if (!std::ranges::is_sorted(sum, {}, &SumEntry::index))
+    std::ranges::sort(sum, {}, &SumEntry::index);
   std::size_t kept = 0;
   for (std::size_t k = 0; k < sum.size();) {
     Index const index = sum[k].index;
@@ -37,7 +38,7 @@ Complex normalise(Sum& sum) {
 std::uint64_t hash_of(Sum const& sum) {
   std::uint64_t hash = 0;
   for (auto const& [index, value] : sum) {
-    for (auto const word : std::bit_cast<std::array<std::uint64_t, max_sites / 4>>(index)) {
+    for (auto const word : std::bit_cast<std::array<std::uint64_t, max_vertices / 4>>(index)) {
       if (word != 0) hash = mix(hash, word);
     }
     // A coarse grid, whose steps avoid the simple fractions that coefficients tend to be.

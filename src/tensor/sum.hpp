@@ -10,16 +10,16 @@
 #include "core/complex.hpp"
 
 namespace quarkloom::tensor {
-inline constexpr int max_sites = 16;
+inline constexpr int max_vertices = 16;
 
 /// One value per position. 0 marks a position that the table does not have.
-using Index = std::array<std::uint16_t, max_sites>;
+using Index = std::array<std::uint16_t, max_vertices>;
 
-struct Entry {
+struct SumEntry {
   Index index{};
   Complex value;
 };
-using Sum = std::vector<Entry>;
+using Sum = std::vector<SumEntry>;
 
 [[nodiscard]] inline Complex conjugate_if(bool conjugate, Complex value) {
   return conjugate ? std::conj(value) : value;

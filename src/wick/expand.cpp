@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <map>
+#include <set>
 
 #include "core/machine.hpp"
 #include "wick/pairings.hpp"
@@ -12,6 +13,18 @@
 
 namespace quarkloom::wick {
 namespace {
+std::set<physics::Elemental> elementals_of(std::vector<Element> const& elements) {
+  std::set<physics::Operator const*> operators;
+  for (auto const& [sink, source] : elements) operators.insert({sink, source});
+  std::set<physics::Elemental> elementals;
+  for (auto const* op : operators) {
+    for (auto const& term : op->terms) {
+      for (auto const& vertex : term.vertices) elementals.insert(vertex.elemental);
+    }
+  }
+  return elementals;
+}
+
 using physics::Side;
 
 struct SignedTopology {
@@ -103,10 +116,10 @@ class Expander {
     std::vector<tensor::Diagram> found;
     for (auto const& [family, scale] : families) {
       for (auto const& sink : patterns_.labels(family.sink)) {
-        tensor::Entry labels = sink;
+        tensor::SumEntry labels = sink;
         auto* const first_source = std::ranges::find(labels.index, 0);
         for (auto const& source : patterns_.labels(family.source)) {
-          std::copy_n(source.index.begin(), tensor::max_sites / 2, first_source);
+          std::copy_n(source.index.begin(), tensor::max_vertices / 2, first_source);
           labels.value = scale * sink.value * source.value;
           if (auto const diagram = topologies_.fill(family.topology, labels)) {
             found.push_back(*diagram);
@@ -176,20 +189,8 @@ std::vector<bool> needed_inputs(tensor::Expressions const& expressions) {
 }  // namespace
 
 physics::Operator const& unit_operator() {
-  static physics::Operator const unit{{physics::Term{1, {}}}};
+  static physics::Operator const unit{{physics::OperatorTerm{1, {}}}};
   return unit;
-}
-
-std::set<physics::Elemental> elementals_of(std::vector<Element> const& elements) {
-  std::set<physics::Operator const*> operators;
-  for (auto const& [sink, source] : elements) operators.insert({sink, source});
-  std::set<physics::Elemental> elementals;
-  for (auto const* op : operators) {
-    for (auto const& term : op->terms) {
-      for (auto const& vertex : term.vertices) elementals.insert(vertex.elemental);
-    }
-  }
-  return elementals;
 }
 
 Expansion expand(std::vector<Element> const& elements, Quarks const& quarks, bool use_symmetry) {

@@ -16,14 +16,14 @@ struct PlacedField {
 /// The fields in the order in which they stand in <sink source^dagger>.
 std::vector<PlacedField> ordered_fields(Pattern const& sink, Pattern const& source) {
   std::vector<PlacedField> fields;
-  int site = 0;
+  int vertex = 0;
   auto const append = [&](Pattern const& pattern, Side side) {
     for (auto const& hadron : pattern) {
       int port = 0;
       for (auto const field : hadron.fields) {
-        fields.push_back({field, side, tensor::edge_at(site, port++)});
+        fields.push_back({field, side, tensor::edge_at(vertex, port++)});
       }
-      ++site;
+      ++vertex;
     }
   };
   append(sink, Side::sink);
@@ -40,7 +40,7 @@ class Pairer {
       : fields_(ordered_fields(sink, source)), sources_(&sources), visit_(&visit) {
     for (auto const* pattern : {&sink, &source}) {
       for (auto const& hadron : *pattern) {
-        network_.spins.at(network_.sites()) = hadron.spin;
+        network_.spins.at(network_.vertices()) = hadron.spin;
         network_.ports.push_back(static_cast<int>(hadron.fields.size()));
       }
     }

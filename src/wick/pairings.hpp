@@ -10,7 +10,7 @@ namespace quarkloom::wick {
 /// The number of ways to pair each quark with an antiquark of its flavor.
 [[nodiscard]] double count_pairings(Pattern const& sink, Pattern const& source);
 
-/// Calls visit(sign, network) for each. The sites are the sink's hadrons, then the source's.
+/// Calls visit(sign, network) for each. The vertices are the sink's hadrons, then the source's.
 void for_each_pairing(Pattern const& sink, Pattern const& source, Sources& sources,
                       std::function<void(int, tensor::Network const&)> const& visit);
 }  // namespace quarkloom::wick

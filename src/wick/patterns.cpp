@@ -22,7 +22,7 @@ tensor::Sum spin_table(physics::Vertex const& vertex, Side side) {
   tensor::Sum table;
   for (std::size_t flat = 0; flat < vertex.spin.size(); ++flat) {
     if (vertex.spin[flat] == 0.0) continue;
-    tensor::Entry entry{{}, tensor::conjugate_if(at_source, vertex.spin[flat])};
+    tensor::SumEntry entry{{}, tensor::conjugate_if(at_source, vertex.spin[flat])};
     std::size_t digits = flat;
     for (std::size_t port = vertex.fields.size(); port-- > 0; digits /= physics::spins) {
       int spin = static_cast<int>(digits % physics::spins);
@@ -41,7 +41,7 @@ tensor::Sum spin_table(physics::Vertex const& vertex, Side side) {
 }
 
 /// Products of two such sizes, and their ratios, stay far from overflow.
-void check_size(physics::Term const& term) {
+void check_size(physics::OperatorTerm const& term) {
   double size = std::abs(term.coefficient);
   for (auto const& vertex : term.vertices) {
     size *= std::abs(std::ranges::max(vertex.spin, {}, tensor::Tally::size_of));
@@ -50,14 +50,14 @@ void check_size(physics::Term const& term) {
     throw LimitError(fmt::format("a coefficient of size {:g}, outside {:g} to {:g}", size,
                                  1 / max_coefficient, max_coefficient));
   }
-  if (2 * term.vertices.size() > tensor::max_sites) {
-    throw LimitError(fmt::format("more than {} hadrons in one product", tensor::max_sites / 2));
+  if (2 * term.vertices.size() > tensor::max_vertices) {
+    throw LimitError(fmt::format("more than {} hadrons in one product", tensor::max_vertices / 2));
   }
 }
 
 /// Terms that differ in their order then merge before their coefficients are squared, which would
 /// lose half the digits of a near cancellation.
-void sort_hadrons(Pattern& pattern, tensor::Entry& entry) {
+void sort_hadrons(Pattern& pattern, tensor::SumEntry& entry) {
   auto const key = [&](std::size_t k) { return std::tie(pattern[k], entry.index.at(k)); };
   for (std::size_t end = 1; end < pattern.size(); ++end) {
     for (std::size_t k = end; k > 0 && key(k) < key(k - 1); --k) {
@@ -72,9 +72,9 @@ void sort_hadrons(Pattern& pattern, tensor::Entry& entry) {
 
 std::vector<Group> Patterns::groups(physics::Operator const& op, Side side) {
   std::map<int, tensor::Sum> sums;
-  auto const add = [&](physics::Term const& term) {
+  auto const add = [&](physics::OperatorTerm const& term) {
     Pattern pattern;
-    tensor::Entry entry{{}, tensor::conjugate_if(side == Side::source, term.coefficient)};
+    tensor::SumEntry entry{{}, tensor::conjugate_if(side == Side::source, term.coefficient)};
     for (auto const& vertex : term.vertices) {
       auto const [spin, scale] = spin_tables_->intern(spin_table(vertex, side));
       entry.index.at(pattern.size()) = sources_->label(vertex.elemental, side);

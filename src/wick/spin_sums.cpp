@@ -34,11 +34,11 @@ struct Slot {
 };
 
 /// A coefficient times a spin tensor in each slot.
-using SpinIds = std::array<std::uint32_t, tensor::max_sites / 2>;
+using SpinIds = std::array<std::uint32_t, tensor::max_vertices / 2>;
 using Products = std::vector<std::pair<SpinIds, Complex>>;
 
 /// Terms that differ in their spin tensors alone.
-struct Family {
+struct LikeTerms {
   std::vector<std::size_t> terms;
   Products products;
   double size = 0;  // of the terms as they were written
@@ -105,7 +105,7 @@ std::optional<Products> symmetrised(Products products, std::vector<Slot> const& 
 class Summer {
  public:
   /// Files a term with its family, with its hadrons sorted by slot.
-  void add(std::size_t index, physics::Term const& term) {
+  void add(std::size_t index, physics::OperatorTerm const& term) {
     std::vector<Slot> slots;
     SpinIds ids{};
     Complex coefficient = term.coefficient;
@@ -121,7 +121,7 @@ class Summer {
         std::swap(ids.at(k), ids.at(k - 1));
       }
     }
-    Family& family = families_[std::move(slots)];
+    LikeTerms& family = families_[std::move(slots)];
     family.terms.push_back(index);
     family.products.emplace_back(ids, coefficient);
     family.size += size;
@@ -139,7 +139,7 @@ class Summer {
       if (!cancels) continue;
       for (auto const index : family.terms) result.is_replaced[index] = true;
       for (auto const& [ids, coefficient] : family.products) {
-        auto& term = result.sums.emplace_back(physics::Term{coefficient, {}});
+        auto& term = result.sums.emplace_back(physics::OperatorTerm{coefficient, {}});
         for (std::size_t k = 0; k < slots.size(); ++k)
           term.vertices.push_back({slots[k].fields, spins_[ids.at(k)], slots[k].elemental});
       }
@@ -170,7 +170,7 @@ class Summer {
   }
 
   /// Gives `family` the sum of `products` if that is much smaller, and returns whether it was.
-  bool take_sum(Products products, std::size_t slots, Family& family) {
+  bool take_sum(Products products, std::size_t slots, LikeTerms& family) {
     for (std::size_t slot = 0; slot < slots; ++slot) products = in_one_basis(products, slot);
     double total = 0;
     for (auto const& [ids, coefficient] : products) {
@@ -237,7 +237,7 @@ class Summer {
 
   static constexpr std::uint32_t id_base = 65'536;  // an id takes two positions of an Index
 
-  std::map<std::vector<Slot>, Family> families_;
+  std::map<std::vector<Slot>, LikeTerms> families_;
   std::vector<Spin> spins_;  // those written, then the bases of one family
   tensor::Interner ids_;
   std::vector<std::uint32_t> words_;

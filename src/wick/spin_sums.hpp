@@ -12,11 +12,11 @@ namespace quarkloom::wick {
 /// The operator equals `sums` plus those of its terms that are not replaced.
 struct SpinSums {
   std::vector<bool> is_replaced;  // for each term
-  std::vector<physics::Term> sums;
+  std::vector<physics::OperatorTerm> sums;
 };
 
 /// Terms with the same flavors and elementals are replaced if their sum is below 1% of their sizes,
-/// given that quarks anticommute. None may have more than tensor::max_sites / 2 hadrons. Throws
+/// given that quarks anticommute. None may have more than tensor::max_vertices / 2 hadrons. Throws
 /// LimitError.
 [[nodiscard]] SpinSums sum_cancelling_spins(physics::Operator const& op);
 }  // namespace quarkloom::wick

@@ -1,8 +1,8 @@
 #include "campaign/campaign.hpp"
 
-#include "io/checkpoint.hpp"
+#include "results/checkpoint.hpp"
 
-namespace quarkloom::campaign {
+namespace quarkloom::campaign::test {
 using namespace support;
 
 namespace {
@@ -67,7 +67,7 @@ int Campaign::check_outputs() const {
 void Campaign::expect_complete() const {
   EXPECT_EQ(check_outputs(), configs.size());
   for (int const config : configs)
-    EXPECT_FALSE(fs::exists(io::checkpoint_folder(output(config)))) << config;
+    EXPECT_FALSE(fs::exists(results::checkpoint_folder(output(config)))) << config;
 }
 
 std::size_t occurrences(std::string const& text, std::string const& part) {
@@ -75,4 +75,4 @@ std::size_t occurrences(std::string const& text, std::string const& part) {
   for (auto at = text.find(part); at != std::string::npos; at = text.find(part, at + 1)) ++count;
   return count;
 }
-}  // namespace quarkloom::campaign
+}  // namespace quarkloom::campaign::test

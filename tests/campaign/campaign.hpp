@@ -7,7 +7,7 @@
 #include "support/program.hpp"
 #include "support/project.hpp"
 
-namespace quarkloom::campaign {
+namespace quarkloom::campaign::test {
 namespace fs = std::filesystem;
 using support::Outcome;
 using testing::HasSubstr;
@@ -50,4 +50,4 @@ struct LongCampaign : Campaign {
 };
 
 [[nodiscard]] std::size_t occurrences(std::string const& text, std::string const& part);
-}  // namespace quarkloom::campaign
+}  // namespace quarkloom::campaign::test

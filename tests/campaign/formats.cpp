@@ -3,13 +3,13 @@
 
 #include <nlohmann/json.hpp>
 
+#include "campaign/input_record.hpp"
 #include "core/digest.hpp"
-#include "driver/identity.hpp"
-#include "driver/input_record.hpp"
-#include "io/checkpoint.hpp"
+#include "results/checkpoint.hpp"
+#include "study/deck_identity.hpp"
 #include "support/project.hpp"
 
-namespace quarkloom::campaign {
+namespace quarkloom::campaign::test {
 namespace {
 using namespace support;
 using nlohmann::json;
@@ -32,31 +32,31 @@ TEST(Formats, IdentitiesAndFingerprintsStayAsTheyAre) {
                                     "{sources: [0, 1], separations: [1, 2]}"),
                         {.basis = physics::GammaBasis::dirac_pauli});
   project.replace_inputs(counted(project.data()), 1);
-  driver::Study const study(project.deck().path, {});
-  auto identity =
-      driver::with_config(driver::with_geometry(driver::identify_deck(study), {4, 3}), 1);
-  auto const hash = [&](io::ArrayName const& name) {
-    return driver::ArrayLocation::find(study.deck(), 1, name).value().open().hash(1, {});
+  study::Study const study(project.deck().path, {});
+  auto identity = study::with_config(study::with_geometry(study::identify_deck(study), {4, 3}), 1);
+  auto const hash = [&](provenance::ArrayName const& name) {
+    return campaign::ArrayLocation::find(study.deck(), 1, name).value().open().hash(1, {});
   };
-  EXPECT_EQ((Digest() << json(identity).dump()).hex(), "570df229a416a7a51328b13543dc4aa4");
+  EXPECT_EQ((Digest() << json(provenance::stored(identity)).dump()).hex(),
+            "570df229a416a7a51328b13543dc4aa4");
   EXPECT_EQ(hash({.flavors = {"u"}}), 16782297296742029805U);
-  EXPECT_EQ(hash({.kind = io::ArrayName::Kind::elemental, .elemental = {3, "local"}}),
+  EXPECT_EQ(hash({.kind = provenance::ArrayName::Kind::elemental, .elemental = {3, "local"}}),
             4701105778959077040U);
 }
 
 TEST(Formats, ChecksumsOfOutputsStayAsTheyAre) {
-  io::Output const output{"0.1.0",
-                          "deck",
-                          7,
-                          {"in.h5"},
-                          {4, 3},
-                          {0},
-                          {1},
-                          {{"O", "h(0,0,0)", {"h(0,0,0)"}, true}},
-                          {{"c", {"O"}, {"O"}, {{1, 2}}}},
-                          {{"name", "value"}},
-                          1};
-  EXPECT_EQ(io::checksum_of(output, {{{1, 2}}}), "cd42c27162df7567f15278624f60e0c1");
+  results::Output const output{"0.1.0",
+                               "deck",
+                               7,
+                               {"in.h5"},
+                               {4, 3},
+                               {0},
+                               {1},
+                               {{"O", "h(0,0,0)", {"h(0,0,0)"}, true}},
+                               {{"c", {"O"}, {"O"}, {{1, 2}}}},
+                               provenance::identity_from({{"name", "value"}}),
+                               1};
+  EXPECT_EQ(results::checksum_of(output, {{{1, 2}}}), "cd42c27162df7567f15278624f60e0c1");
 }
 
 TEST(Formats, CheckpointsOfVersionOneOpenAndNewerOnesAreRefused) {
@@ -73,12 +73,12 @@ TEST(Formats, CheckpointsOfVersionOneOpenAndNewerOnesAreRefused) {
     write_text(folder / "a.part", (Digest() << body).hex() + body);
     return folder / "a.part";
   };
-  auto const checkpoint = io::read_checkpoint(write(1));
+  auto const checkpoint = results::read_checkpoint(write(1));
   ASSERT_TRUE(checkpoint);
-  EXPECT_EQ(checkpoint->identity, (io::Identity{{"name", "value"}}));
-  EXPECT_EQ(checkpoint->values, (io::PairValues{{{3, 5}, {2}}}));
-  EXPECT_THAT([&] { (void)io::read_checkpoint(write(4)); },
+  EXPECT_EQ(checkpoint->identity, provenance::identity_from({{"name", "value"}}));
+  EXPECT_EQ(checkpoint->values, (results::PairValues{{{3, 5}, {2}}}));
+  EXPECT_THAT([&] { (void)results::read_checkpoint(write(4)); },
               testing::ThrowsMessage<InputError>(testing::HasSubstr("newer")));
 }
 }  // namespace
-}  // namespace quarkloom::campaign
+}  // namespace quarkloom::campaign::test

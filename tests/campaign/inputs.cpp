@@ -6,14 +6,13 @@
 #include <ranges>
 
 #include "campaign/campaign.hpp"
-#include "io/checkpoint.hpp"
-#include "io/file_stamp.hpp"
-#include "io/hdf5_metadata.hpp"
+#include "hdf5/metadata.hpp"
+#include "provenance/file_stamp.hpp"
+#include "results/checkpoint.hpp"
 
-namespace quarkloom::campaign {
+namespace quarkloom::campaign::test {
 namespace {
 using namespace support;
-namespace hdf5 = io::hdf5;
 
 constexpr auto collect = "./quarkloom collect out --output all.h5 --overwrite";
 
@@ -80,7 +79,7 @@ TEST_F(Campaign, AChangeBehindAnExternalLinkIsNoticed) {
     for (auto const* group : {"/meson", "/baryon"})
       H5Lcreate_external("real_1.h5", group, file.id(), group, H5P_DEFAULT, H5P_DEFAULT);
   }
-  EXPECT_EQ(io::stamp_before_reading(project.path("elementals_1.h5")), "");
+  EXPECT_EQ(provenance::stamp_before_reading(project.path("elementals_1.h5")), "");
   ASSERT_EQ(shell("$RUN --configs 1 && $RUN --configs 1").status, 0);
   EXPECT_THAT(shell("cp elementals_2.h5 real_1.h5; $RUN").err,
               HasSubstr("differs in the elementals"));
@@ -101,7 +100,7 @@ TEST_F(Campaign, InputsThatRemainAreComparedAndAMissingOneMustKeepItsName) {
 
 TEST_F(LongCampaign, CheckpointsOfAnInputThatWasThenRepairedAreRefused) {
   ASSERT_EQ(shell("$RUN --checkpoint 0 & await_checkpoint; kill -9 $!; wait; true").status, 0);
-  ASSERT_FALSE(io::list_checkpoints(output(1)).empty());
+  ASSERT_FALSE(results::list_checkpoints(output(1)).empty());
   EXPECT_THAT(shell("mv light_1.h5 kept.h5; cp light_2.h5 light_1.h5; $RUN").err,
               HasSubstr("differs in the perambulators"));
   ASSERT_EQ(shell("cp kept.h5 light_1.h5; $RUN").status, 0);
@@ -114,17 +113,6 @@ TEST_F(LongCampaign, AnInputThatIsReplacedDuringTheRunGivesNoOutput) {
       "mv new.h5 light_1.h5; kill -CONT $!; wait $!");
   EXPECT_EQ(outcome.status, 2);
   EXPECT_FALSE(fs::exists(output(1)));
-}
-
-TEST(Fingerprints, MergingForgetsWhatTheRecordsDisagreeOn) {
-  io::ArrayName const name{.flavors = {"u"}};
-  io::Fingerprints all{{name, {{{0, 5}, {1, 6}}, "a.h5", "then"}}};
-  io::merge(all, {{name, {{{1, 6}, {2, 7}}, "a.h5", "then"}}});
-  EXPECT_EQ(all.at(name), (io::Fingerprint{{{0, 5}, {1, 6}, {2, 7}}, "a.h5", "then"}));
-  EXPECT_EQ(io::fingerprints_from_json(io::to_json(all)), all);
-  EXPECT_FALSE(io::fingerprints_from_json("[{}]"));
-  io::merge(all, {{name, {{{1, 9}}, "a.h5", "then"}}});
-  EXPECT_EQ(all.at(name), (io::Fingerprint{{{0, 5}, {1, 0}, {2, 7}}, "a.h5", ""}));
 }
 
 TEST_F(Campaign, AnOverwriteThatEndsEarlyLeavesNoOldResultToCollectOrAnalyze) {
@@ -148,6 +136,21 @@ TEST_F(Campaign, AStaleResultIsNotJoinedWithPresentOnes) {
   ASSERT_EQ(shell("$RUN --overwrite --configs 1:2").status, 0);
   EXPECT_THAT(shell(collect).err, HasSubstr("correlators_3.h5: error: unlike those of"));
   EXPECT_EQ(shell(collect + std::string(" --same-ensemble")).status, 0);
+  for (std::string const then :
+       {"mkdir kept; cp out/*.h5 kept", "rm elementals_*", "chmod g+w light_*"}) {
+    EXPECT_THAT(shell(then + "; ./quarkloom collect kept --output other.h5").err,
+                HasSubstr("correlators_3.h5: error: unlike"))
+        << then;
+  }
+}
+
+TEST_F(Campaign, AnEnsembleIsNotExtendedOnceItsConfigurationsWereComputedAnew) {
+  std::string const extend = "./quarkloom collect all.h5 out/*_3.h5 --output more.h5 --overwrite";
+  ASSERT_EQ(shell(std::string("$RUN --configs 1:2 && ") + collect + " && $RUN && " + extend).status,
+            0);
+  for (int const config : configs) write_inputs(config, data_of(config + 10));
+  EXPECT_THAT(shell("$RUN --overwrite && " + extend).err,
+              HasSubstr("configuration 1 has been superseded"));
 }
 
 TEST_F(Campaign, EqualDataUnderTwoNumbersAreNotTwoSamples) {
@@ -190,4 +193,4 @@ output: out/c_{cfg}.h5
               HasSubstr("reads a_{cfg}.h5 for flavor s"));
 }
 }  // namespace
-}  // namespace quarkloom::campaign
+}  // namespace quarkloom::campaign::test

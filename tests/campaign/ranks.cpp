@@ -4,7 +4,7 @@
 #include "campaign/campaign.hpp"
 #include "comm/job.hpp"
 
-namespace quarkloom::campaign {
+namespace quarkloom::campaign::test {
 namespace {
 template <class Base>
 struct WithMpi : Base {
@@ -116,4 +116,4 @@ TEST_F(LongRanks, LosingARankEndsTheJobAndKeepsItsCheckpoints) {
   expect_complete();
 }
 }  // namespace
-}  // namespace quarkloom::campaign
+}  // namespace quarkloom::campaign::test

@@ -5,11 +5,11 @@
 #include <algorithm>
 
 #include "campaign/campaign.hpp"
-#include "io/checkpoint.hpp"
-#include "io/ensemble.hpp"
-#include "io/input_writer.hpp"
+#include "formats/input_writer.hpp"
+#include "results/checkpoint.hpp"
+#include "results/ensemble.hpp"
 
-namespace quarkloom::campaign {
+namespace quarkloom::campaign::test {
 namespace {
 using namespace support;
 
@@ -28,19 +28,20 @@ struct Released : testing::Test {
     constexpr std::size_t row = std::size_t{16} * n * n;
     std::vector<Complex> tau(4 * row, 1);
     for (std::size_t k = row; k < tau.size(); ++k) tau[k] = k % 251 + (k == changed_value ? 2 : 1);
-    io::write_perambulators(folder / "large_light.h5", {{4, n}, {}, {{0, tau}}}, true);
+    formats::write_perambulators(folder / "large_light.h5", {{4, n}, {}, {{0, tau}}}, true);
     std::vector<Complex> units(std::size_t{4} * n * n);
     for (std::size_t k = 0; k < units.size(); ++k) units[k] = k / n % n == k % n;
-    io::write_elementals(folder / "large_elementals.h5", {4, n, {{{2, "local"}, units}}}, true);
+    formats::write_elementals(folder / "large_elementals.h5", {4, n, {{{2, "local"}, units}}},
+                              true);
   }
 };
 
 TEST_F(Released, FilesOpenWhole) {
-  auto const output = io::read_output(folder / "out/c_2.h5");
+  auto const output = results::read_output(folder / "out/c_2.h5");
   EXPECT_EQ(output.format_version, 2);
-  auto const ensemble = io::read_ensemble(folder / "ensemble.h5");
+  auto const ensemble = results::read_ensemble(folder / "ensemble.h5");
   ASSERT_EQ(ensemble.members.size(), 2);
-  EXPECT_EQ(ensemble.members[1].correlators, io::ensemble_of(output).members[0].correlators);
+  EXPECT_EQ(ensemble.members[1].correlators, results::ensemble_of(output).members[0].correlators);
   EXPECT_EQ(
       shell("./quarkloom inspect --values ensemble.h5 && ./quarkloom inspect out/c_1.h5").status,
       0);
@@ -49,7 +50,8 @@ TEST_F(Released, FilesOpenWhole) {
 TEST_F(Released, ACampaignResumesAndJoinsItsEnsemble) {
   auto const finished = read_text(folder / "out/c_1.h5");
   auto const marked = read_correlators(folder / "out/c_4.h5");
-  auto const saved = io::read_checkpoint(io::list_checkpoints(folder / "out/c_3.h5").at(0));
+  auto const saved =
+      results::read_checkpoint(results::list_checkpoints(folder / "out/c_3.h5").at(0));
   ASSERT_TRUE(saved);
   EXPECT_EQ(shell("./quarkloom collect out --output all.h5").status, 2);
 
@@ -65,7 +67,7 @@ TEST_F(Released, ACampaignResumesAndJoinsItsEnsemble) {
             1e-12);
 
   ASSERT_EQ(shell("./quarkloom collect ensemble.h5 out/c_[34].h5 --output all.h5").status, 0);
-  EXPECT_EQ(io::read_ensemble(folder / "all.h5").members.size(), 4);
+  EXPECT_EQ(results::read_ensemble(folder / "all.h5").members.size(), 4);
   EXPECT_EQ(shell("./quarkloom collect out --output again.h5").status, 0);
   EXPECT_THAT(shell("cp light_1.h5 light_3.h5; ./quarkloom run deck.yaml").err,
               HasSubstr("differs in the perambulators"));
@@ -92,19 +94,30 @@ TEST_F(Released, LargeInputsAreHashedWholeOnceTheirSampleHasMatched) {
   EXPECT_EQ(outcome.status, 0);
   EXPECT_THAT(outcome.out, HasSubstr("finished already: 1"));
   EXPECT_THAT(outcome.err, HasSubstr("only a sample"));
+  EXPECT_THAT(shell("./quarkloom run large.yaml").err, HasSubstr("only a sample"));
+  EXPECT_EQ(shell("touch large_out.h5; ./quarkloom run large.yaml").err, "");
   write_large_inputs(700'000);
   EXPECT_THAT(shell("./quarkloom run large.yaml").err, HasSubstr("row 3 of large_light.h5"));
 }
 
+TEST_F(Released, AnOutputThatIsOlderThanItsInputsIsComparedBeforeItJoinsNewOnes) {
+  ASSERT_EQ(shell("touch -d 2020-01-01 out/c_1.h5; ./quarkloom run deck.yaml --configs 2:4").status,
+            0);
+  EXPECT_THAT(shell("./quarkloom collect out --output all.h5").err,
+              HasSubstr("c_1.h5: error: unlike"));
+  EXPECT_EQ(shell("./quarkloom run deck.yaml && ./quarkloom collect out --output all.h5").status,
+            0);
+}
+
 TEST_F(Released, APointToAllOutputStaysFinished) {
   EXPECT_THAT(shell("./quarkloom run point.yaml").out, HasSubstr("finished already: 1"));
-  auto const migrated =
-      io::newest_fingerprints(folder / "point_out.h5", io::read_output(folder / "point_out.h5"));
+  auto const migrated = results::newest_fingerprints(folder / "point_out.h5",
+                                                     results::read_output(folder / "point_out.h5"));
   ASSERT_EQ(shell("./quarkloom run point.yaml --overwrite").status, 0);
-  auto const fresh = io::read_output(folder / "point_out.h5").fingerprints;
+  auto const fresh = results::read_output(folder / "point_out.h5").fingerprints;
   EXPECT_THAT(migrated.begin()->second.rows, testing::IsSupersetOf(fresh.begin()->second.rows));
   EXPECT_THAT(shell("sed -i 's/0, 1, 2]/0, 0, 2]/' point.yaml; ./quarkloom run point.yaml").err,
               HasSubstr("differs in the propagator"));
 }
 }  // namespace
-}  // namespace quarkloom::campaign
+}  // namespace quarkloom::campaign::test

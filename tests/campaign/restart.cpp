@@ -2,11 +2,11 @@
 #include <algorithm>
 
 #include "campaign/campaign.hpp"
-#include "driver/ledger.hpp"
-#include "io/checkpoint.hpp"
-#include "io/input_writer.hpp"
+#include "campaign/result_store.hpp"
+#include "formats/input_writer.hpp"
+#include "results/checkpoint.hpp"
 
-namespace quarkloom::campaign {
+namespace quarkloom::campaign::test {
 namespace {
 using namespace support;
 
@@ -97,14 +97,14 @@ TEST_F(Campaign, TheSameValuesInAnotherBasisAreADifference) {
   write_inputs(1, data);
   edit("flavors: [u, d]", "flavors: [u, d], g5_hermitian: false");
   ASSERT_EQ(shell("$RUN --configs 1").status, 0);
-  io::PerambulatorData relabelled{{data.shape.nt, data.shape.vectors},
-                                  physics::GammaBasis::degrand_rossi};
+  formats::PerambulatorData relabelled{{data.shape.nt, data.shape.vectors},
+                                       physics::GammaBasis::degrand_rossi};
   for (int k = 0; k < data.shape.nt * data.shape.nt; ++k) {
     int const source = k / data.shape.nt;
     auto const& line = data.quarks.at("light")[(source + k) % data.shape.nt][source];
     std::ranges::copy(line, std::back_inserter(relabelled.sources[source]));
   }
-  io::write_perambulators(project.path("light_1.h5"), relabelled, true);
+  formats::write_perambulators(project.path("light_1.h5"), relabelled, true);
   EXPECT_THAT(shell("$RUN").err, HasSubstr("differs in the perambulators"));
 }
 
@@ -134,7 +134,7 @@ TEST_F(LongCampaign, AnInputThatIsWrittenToDuringTheRunGivesNoOutput) {
 
 TEST_F(Campaign, NoFlippedBitOfAnOutputCrashesOrChangesIt) {
   ASSERT_EQ(shell("$RUN --configs 1").status, 0);
-  auto const whole = io::read_output(output(1));
+  auto const whole = results::read_output(output(1));
   std::string const bytes = read_text(output(1));
   std::size_t noticed = 0;
   for (std::size_t at = 0; at < bytes.size(); at += 7) {
@@ -142,7 +142,7 @@ TEST_F(Campaign, NoFlippedBitOfAnOutputCrashesOrChangesIt) {
     damaged[at] = static_cast<char>(damaged[at] ^ (1 << at % 8));
     write_text(output(1), damaged);
     try {
-      EXPECT_EQ(io::read_output(output(1)), whole) << at;
+      EXPECT_EQ(results::read_output(output(1)), whole) << at;
     } catch (InputError const&) {
       ++noticed;
     }
@@ -178,30 +178,30 @@ TEST_F(Campaign, ABadConfigurationFailsTheJobButNotTheOthers) {
 }
 
 struct Checkpoints : Campaign {
-  io::Checkpoint checkpoint;
+  results::Checkpoint checkpoint;
 
   /// One time pair of configuration 1, with values that no run would give.
   Checkpoints() {
     EXPECT_EQ(shell("$RUN --configs 1").status, 0);
-    auto const finished = io::read_output(output(1));
+    auto const finished = results::read_output(output(1));
     checkpoint = {finished.identity, {{{0, 1}, {7, 7, 7, 7}}}, finished.fingerprints};
     fs::remove(output(1));
   }
 };
 
 TEST_F(Checkpoints, SavedPairsAreNotComputedAgainUnlessOverwritten) {
-  io::write_checkpoint(output(1), checkpoint);
+  results::write_checkpoint(output(1), checkpoint);
   ASSERT_EQ(shell("$RUN").status, 0);
   EXPECT_EQ(report()["time_pairs"], all_pairs - 1);
   EXPECT_EQ(read_correlators(output(1)).at("matrix").at(1), 7.0);
-  io::write_checkpoint(output(1), checkpoint);
+  results::write_checkpoint(output(1), checkpoint);
   ASSERT_EQ(shell("$RUN --overwrite").status, 0);
   expect_complete();
 }
 
 TEST_F(Checkpoints, ADamagedOneIsComputedAgain) {
-  io::write_checkpoint(output(1), checkpoint);
-  auto const path = io::list_checkpoints(output(1)).at(0);
+  results::write_checkpoint(output(1), checkpoint);
+  auto const path = results::list_checkpoints(output(1)).at(0);
   fs::resize_file(path, fs::file_size(path) - 1);
   auto const outcome = shell("$RUN");
   EXPECT_EQ(outcome.status, 0);
@@ -210,22 +210,23 @@ TEST_F(Checkpoints, ADamagedOneIsComputedAgain) {
 }
 
 TEST_F(Checkpoints, TheFirstToSaveKeepsOthersOut) {
-  driver::Study const study(project.deck().path, {});
-  driver::Ledger const first(study, 1, checkpoint.identity);
-  driver::Ledger const second(study, 1, {{"the operator O0", "another"}});
+  study::Study const study(project.deck().path, {});
+  campaign::ResultStore const first(study, 1, checkpoint.identity);
+  campaign::ResultStore const second(study, 1,
+                                     {{{provenance::Aspect::hadron_operator, "O0"}, "another"}});
   first.save(checkpoint.values, {});
-  EXPECT_THROW(second.save(checkpoint.values, {}), driver::Conflict);
+  EXPECT_THROW(second.save(checkpoint.values, {}), campaign::Conflict);
   EXPECT_EQ(first.saved({}).values, checkpoint.values);
 }
 
 TEST_F(Checkpoints, ThoseOfAnotherDeckAreNeverMixedIn) {
-  io::write_checkpoint(output(1), checkpoint);
+  results::write_checkpoint(output(1), checkpoint);
   edit("delta(0,0,0)", "i * delta(0,0,0)");
   auto const outcome = shell("$RUN");
   EXPECT_EQ(outcome.status, 2);
   EXPECT_THAT(outcome.err, HasSubstr("differs in the operator O0"));
-  EXPECT_EQ(io::list_checkpoints(output(1)).size(), 1);
+  EXPECT_EQ(results::list_checkpoints(output(1)).size(), 1);
   EXPECT_EQ(check_outputs(), 0);
 }
 }  // namespace
-}  // namespace quarkloom::campaign
+}  // namespace quarkloom::campaign::test

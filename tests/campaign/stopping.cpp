@@ -6,9 +6,9 @@
 #include <random>
 
 #include "campaign/campaign.hpp"
-#include "io/checkpoint.hpp"
+#include "results/checkpoint.hpp"
 
-namespace quarkloom::campaign {
+namespace quarkloom::campaign::test {
 namespace {
 TEST_F(LongCampaign, SignalsSaveFinishedWork) {
   for (auto const* signal : {"TERM", "USR1"}) {
@@ -74,4 +74,4 @@ TEST_F(LongCampaign, TwoDecksOnOneFolderNeverMix) {
   expect_complete();
 }
 }  // namespace
-}  // namespace quarkloom::campaign
+}  // namespace quarkloom::campaign::test

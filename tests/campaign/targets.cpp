@@ -1,8 +1,8 @@
 // No option replaces a file that is not an earlier one of its own kind.
 #include "campaign/campaign.hpp"
-#include "io/target.hpp"
+#include "results/target.hpp"
 
-namespace quarkloom::campaign {
+namespace quarkloom::campaign::test {
 namespace {
 using namespace support;
 
@@ -20,6 +20,7 @@ TEST_F(Campaign, EachOptionReplacesItsOwnKindOfFileAndNoOther) {
       {"output", read_text(output(1))},
       {"perambulators", read_text(project.path("light_1.h5"))},
       {"deck", text},
+      {"energies", R"({"format": "quarkloom-analysis"})"},
       {"other JSON", R"({"configs": [1]})"},
       {"other drawing", "digraph plan { a -> b }"}};
   for (auto const& [command, kind] : writers) {
@@ -61,11 +62,12 @@ TEST_F(Campaign, PlotsSpareAnImageThatIsNotOurs) {
 TEST(SideFiles, AreCheckedAgainWhenTheyAreWrittenAndFollowLinks) {
   TemporaryFolder const folder;
   write_text(folder / "notes", "mine");
-  EXPECT_THROW(io::write_side_file(folder / "notes", io::FileKind::report, "{}"), InputError);
+  EXPECT_THROW(results::write_side_file(folder / "notes", results::FileKind::report, "{}"),
+               InputError);
   write_text(folder / "notes", "");
   fs::create_symlink("notes", folder / "link");
-  io::write_side_file(folder / "link", io::FileKind::report, "{}");
+  results::write_side_file(folder / "link", results::FileKind::report, "{}");
   EXPECT_EQ(read_text(folder / "notes"), "{}");
 }
 }  // namespace
-}  // namespace quarkloom::campaign
+}  // namespace quarkloom::campaign::test

@@ -1,4 +1,4 @@
-#include "core/remove_on_signal.hpp"
+#include "core/signals.hpp"
 
 #include <gtest/gtest.h>
 

@@ -69,7 +69,7 @@ std::string without_comments(std::string text) {
 
 bool is_index(int index, auto const& list) { return index >= 0 && index < std::ssize(list); }
 
-bool is_consistent(physics::Term const& term, Deck const& deck) {
+bool is_consistent(physics::OperatorTerm const& term, Deck const& deck) {
   auto const fits = [&](physics::Vertex const& vertex) {
     return std::ssize(vertex.fields) == vertex.elemental.rank &&
            vertex.spin.size() == (vertex.elemental.rank == 2 ? 16U : 64U) &&

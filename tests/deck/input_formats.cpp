@@ -4,7 +4,6 @@
 
 namespace quarkloom::deck {
 namespace {
-using physics::InputFormat;
 using testing::ElementsAre;
 
 std::string with_quark(std::string const& keys) {
@@ -20,7 +19,7 @@ constexpr char const* easy_elementals =
 
 TEST(InputFormats, DescribeTheFiles) {
   auto const quark = parse_sound(with_quark(hadrons_quark)).quarks[0];
-  EXPECT_EQ(quark.layout.format, InputFormat::hadrons);
+  EXPECT_EQ(quark.layout.format->name, "hadrons");
   EXPECT_EQ(quark.layout.boundary, physics::Boundary::periodic);
   EXPECT_EQ(quark.perambulators.per_source(20).value_or(NumberedPath{}).at(7),
             "run/l.20/iDT_07.20.h5");
@@ -30,7 +29,7 @@ TEST(InputFormats, DescribeTheFiles) {
   EXPECT_EQ(layout.derivatives, 1);
 
   auto const deck = parse_sound(with_elementals("{path: 'm{cfg}', baryons: 'b{cfg}'}"));
-  EXPECT_EQ(deck.elementals_layout.format, InputFormat::quarkloom);
+  EXPECT_EQ(deck.elementals_layout.format->name, "quarkloom");
   EXPECT_EQ(deck.baryon_elementals.value_or(PathPattern{}).at(10), "run/b10");
 }
 

@@ -1,7 +1,7 @@
 // Runs in less memory than they would like, on a device that shows any missing wait.
 #include <gmock/gmock.h>
 
-#include "driver/compile.hpp"
+#include "campaign/compile.hpp"
 #include "support/brute_force.hpp"
 #include "support/late_device.hpp"
 #include "support/project.hpp"
@@ -17,12 +17,12 @@ using testing::ThrowsMessage;
 constexpr std::array policies{Policy::mirrored, Policy::lru, Policy::protected_lru,
                               Policy::lookahead};
 
-std::size_t moved(driver::Report const& report) {
+std::size_t moved(campaign::Report const& report) {
   return report.statistics.traffic.bytes_to_device + report.statistics.traffic.bytes_to_host;
 }
 
 /// The amount that a refusal names.
-std::size_t bytes_needed(Project const& project, driver::Options const& options) {
+std::size_t bytes_needed(Project const& project, study::Options const& options) {
   try {
     (void)project.plan(options);
   } catch (InputError const& error) {
@@ -65,7 +65,7 @@ struct Squeezed : testing::Test {
   Computed ample = project.run();
   std::size_t peak = ample.report.statistics.traffic.peak_bytes;
 
-  [[nodiscard]] driver::Report run(driver::Options const& options) const {
+  [[nodiscard]] campaign::Report run(study::Options const& options) const {
     auto const [found, report] = project.run(options);
     EXPECT_LT(relative_error(found, ample.correlators), rounding);
     return report;
@@ -81,7 +81,7 @@ TEST_F(Squeezed, AmpleMemoryMovesOnlyTheInputs) {
 TEST_F(Squeezed, EachPolicyEvictsAndThePlanPredictsIt) {
   std::vector<std::size_t> traffic;
   for (auto const policy : policies) {
-    driver::Options const options{.memory = peak / 3, .policy = policy};
+    study::Options const options{.memory = peak / 3, .policy = policy};
     auto const report = run(options);
     auto const planned = project.plan(options).statistics;
     auto const& measured = report.statistics;
@@ -112,7 +112,7 @@ TEST(Budget, InputsAreReadAgainIfTheHostCannotKeepThem) {
   Project const project(matrix_deck({"rho(0,0,1)", "rho_D(0,0,1)", "rho_D(0,1,0)"}),
                         {.vectors = 8});
   auto const expected = brute_force(project.deck(), project.data());
-  driver::Options options{.memory = 6 * 1024, .policy = Policy::lru};
+  study::Options options{.memory = 6 * 1024, .policy = Policy::lru};
   auto const keeping = project.run(options).report.statistics;
   options.host_memory = 1;
   options.host_memory = bytes_needed(project, options);
@@ -127,13 +127,13 @@ TEST(Budget, InputsAreReadAgainIfTheHostCannotKeepThem) {
 
 TEST(Budget, OnACpuThePoolCountsAsHostMemory) {
   Project const project(matrix_deck({back_to_back("pip", "pip", "pip(0,0,0)")}), {.vectors = 8});
-  driver::Options options{.host_memory = 1, .policy = Policy::mirrored};
+  study::Options options{.host_memory = 1, .policy = Policy::mirrored};
   options.host_memory = bytes_needed(project, options);
   auto const job = comm::make_single_job();
-  driver::Study const study(project.deck().path, options);
+  study::Study const study(project.deck().path, options);
   auto const program =
-      driver::compile(study, driver::survey(study, driver::Purpose::plan, *job), options,
-                      driver::share_out(options, *job, *kernels::make_host_device({2})))
+      campaign::compile(study, campaign::find_status(study, campaign::Purpose::plan, *job), options,
+                        campaign::share_out(options, *job, *kernels::make_host_device({2})))
           .program;
   EXPECT_LE(program.memory.capacity + project.run(options).report.statistics.host_bytes,
             options.host_memory);

@@ -5,7 +5,7 @@
 #include <cstdlib>
 #include <thread>
 
-#include "exec/fitting.hpp"
+#include "exec/budget.hpp"
 #include "graph/plan.hpp"
 #include "support/brute_force.hpp"
 #include "support/late_device.hpp"
@@ -102,7 +102,7 @@ struct LongRun : testing::Test {
     loader.elements = extent * extent;
     for (int sink = 0; sink < 200; ++sink) pairs.push_back({0, sink});
     auto const dag = graph::plan(expand(parse_deck(matrix_deck(rho))).expressions, extent);
-    program = fit(dag, pairs, loader, {device->appetite()});
+    program = fit(dag, pairs, loader, {device->batch_limits()});
   }
 };
 

@@ -137,7 +137,7 @@ TEST(Plan, WithoutSharingCostsEachDiagramInFull) {
 }
 
 TEST(Plan, RefusesANetworkThatNeedsTooManyIndices) {
-  // Any two of its sites leave four indices open.
+  // Any two of its vertices leave four indices open.
   tensor::Network const tetrahedron{{3, 3, 3, 3},
                                     {},
                                     {{0, false, {0, 3}},

@@ -4,11 +4,11 @@
 #include <sys/file.h>
 #include <unistd.h>
 
-#include "io/complex_dataset.hpp"
-#include "io/hdf5_image.hpp"
+#include "hdf5/complex_dataset.hpp"
+#include "hdf5/image.hpp"
 #include "support/temporary_folder.hpp"
 
-namespace quarkloom::io::hdf5 {
+namespace quarkloom::hdf5::test {
 namespace {
 using testing::HasSubstr;
 using testing::ThrowsMessage;
@@ -53,4 +53,4 @@ TEST_F(Hdf5, ItsOwnComplexTypeIsRead) {
 #endif
 }
 }  // namespace
-}  // namespace quarkloom::io::hdf5
+}  // namespace quarkloom::hdf5::test

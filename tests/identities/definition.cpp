@@ -68,13 +68,13 @@ TEST(Definition, Baryons) {
 
 TEST(Definition, QuarksWithoutG5Hermiticity) {
   for (auto const body : {mesons, loops, baryons}) {
-    expect_agreement(make_deck(twisted_mass, body), {.boundary = io::Boundary::periodic});
+    expect_agreement(make_deck(twisted_mass, body), {.boundary = physics::Boundary::periodic});
   }
 }
 
 TEST(Definition, OpenBoundary) {
   expect_agreement(make_deck(isospin_symmetric, baryons, "{sources: [1], separations: [2, -1]}"),
-                   {.boundary = io::Boundary::open});
+                   {.boundary = physics::Boundary::open});
 }
 
 TEST(Definition, FewerVectorsThanTheFilesHold) {
@@ -122,10 +122,11 @@ struct RandomDeck : testing::TestWithParam<unsigned> {};
 
 TEST_P(RandomDeck, AgreesWithTheDefinition) {
   unsigned const seed = GetParam();
-  Shape const shape{.vectors = seed % 4 == 2 ? 4 : 3,
-                    .boundary = seed % 3 == 0 ? io::Boundary::periodic : io::Boundary::antiperiodic,
-                    .basis = seed % 2 == 0 ? physics::GammaBasis::degrand_rossi
-                                           : physics::GammaBasis::dirac_pauli};
+  Shape const shape{
+      .vectors = seed % 4 == 2 ? 4 : 3,
+      .boundary = seed % 3 == 0 ? physics::Boundary::periodic : physics::Boundary::antiperiodic,
+      .basis =
+          seed % 2 == 0 ? physics::GammaBasis::degrand_rossi : physics::GammaBasis::dirac_pauli};
   auto const text = random_deck(seed, shape.nt);
   SCOPED_TRACE(text);
   auto const deck = parse_deck(text);

@@ -11,7 +11,7 @@
 #include <cmath>
 #include <numbers>
 
-#include "io/output.hpp"
+#include "results/output.hpp"
 #include "support/program.hpp"
 #include "support/temporary_folder.hpp"
 
@@ -88,7 +88,7 @@ double nucleon(double mass, int t) {
 }
 
 /// No source time appears here: the free field is the same from each.
-Correlators closed_form(io::Output const& output, double light, double strange) {
+Correlators closed_form(results::Output const& output, double light, double strange) {
   Correlators result;
   for (std::size_t source = 0; source < output.source_times.size(); ++source) {
     for (int const t : output.separations) {
@@ -102,7 +102,7 @@ Correlators closed_form(io::Output const& output, double light, double strange) 
 }
 
 /// The first operator of each matrix is its single hadron.
-Correlators single_hadrons(io::Output const& output) {
+Correlators single_hadrons(results::Output const& output) {
   Correlators result;
   for (auto const& [name, sinks, sources, values] : output.correlators) {
     std::size_t const count = output.separations.size();
@@ -119,7 +119,7 @@ TEST(FreeField, SampleMatchesItsClosedForm) {
   ASSERT_EQ(made.status, 0) << made.err;
   auto const ran = run_program({"run", folder / "sample/deck.yaml"});
   ASSERT_EQ(ran.status, 0) << ran.err;
-  auto const output = io::read_output(folder / "sample/out/correlators_1.h5");
+  auto const output = results::read_output(folder / "sample/out/correlators_1.h5");
   auto const actual = single_hadrons(output);
 
   auto const heavier = closed_form(output, light_mass + 0.01, strange_mass);

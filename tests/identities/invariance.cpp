@@ -124,8 +124,8 @@ TEST(Invariance, BaryonKeepsItsSignAcrossTheTimeBoundary) {
     return make_deck(isospin_symmetric, body,
                      fmt::format("{{sources: [{}], separations: [-2, -1, 0, 1, 2]}}", t0 % nt));
   };
-  for (auto const boundary : {io::Boundary::antiperiodic, io::Boundary::periodic}) {
-    double const sign = boundary == io::Boundary::antiperiodic ? -1 : 1;
+  for (auto const boundary : {physics::Boundary::antiperiodic, physics::Boundary::periodic}) {
+    double const sign = boundary == physics::Boundary::antiperiodic ? -1 : 1;
     auto const data =
         random_inputs(parse_deck(from_source(2)), {.nt = nt, .boundary = boundary}, 5);
     auto const inside = correlate(from_source(2), data);  // no sink passes the boundary

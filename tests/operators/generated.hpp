@@ -4,13 +4,13 @@
 #include <string>
 #include <vector>
 
-#include "operators/command.hpp"
+#include "commands/operators/operators.hpp"
 
 namespace quarkloom::operators {
 inline std::string printed(Request const& request) {
   std::ostringstream out;
   std::ostringstream ignored;
-  print(request, out, ignored);
+  commands::print(request, out, ignored);
   return out.str();
 }
 

@@ -3,11 +3,11 @@
 
 #include <algorithm>
 
-#include "io/output.hpp"
-#include "io/propagator_writer.hpp"
+#include "results/output.hpp"
 #include "support/emulated_gpu.hpp"
 #include "support/late_device.hpp"
 #include "support/point_project.hpp"
+#include "support/propagator_writer.hpp"
 
 namespace quarkloom::support {
 namespace {
@@ -85,7 +85,8 @@ TEST(PointToAll, ASourceAwayFromTheOriginIsATranslation) {
   auto const deck = point_deck({"proton(1,-1,2)", "pip(0,1,0)"}, "{first: -3, last: 3}");
   PointProject const project(deck, data);
   auto const away = project.run().correlators;
-  EXPECT_EQ(io::read_output(project.path("out/correlators_1.h5")).source_times, std::vector{3});
+  EXPECT_EQ(results::read_output(project.path("out/correlators_1.h5")).source_times,
+            std::vector{3});
   auto const at_origin = [&](double sign) {
     return PointProject(deck, moved_to_origin(data, sign)).run().correlators;
   };
@@ -93,9 +94,9 @@ TEST(PointToAll, ASourceAwayFromTheOriginIsATranslation) {
   EXPECT_GT(relative_error(at_origin(1), away), clearly_different);
 
   PointData periodic = data;
-  periodic.record = io::chroma_record(data.source, 1);
+  periodic.record = support::chroma_record(data.source, 1);
   PointData moved = moved_to_origin(data, 1);
-  moved.record = io::chroma_record({}, 1);
+  moved.record = support::chroma_record({}, 1);
   EXPECT_LT(relative_error(PointProject(deck, periodic).run().correlators,
                            PointProject(deck, moved).run().correlators),
             rounding);

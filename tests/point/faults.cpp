@@ -3,11 +3,11 @@
 
 #include <limits>
 
-#include "io/output.hpp"
-#include "io/propagator_writer.hpp"
 #include "point/site_program.hpp"
+#include "results/output.hpp"
 #include "support/point_project.hpp"
 #include "support/program.hpp"
+#include "support/propagator_writer.hpp"
 
 namespace quarkloom::support {
 namespace {
@@ -115,14 +115,15 @@ TEST_F(PointFaults, QuarksThatDoNotBelongTogether) {
   auto const with_other = [&](std::array<int, 4> extents, std::string const& record,
                               std::string const& words) {
     PointProject const project(deck, data);
-    io::write_propagator(project.path("other.h5"),
-                         {"s", extents, record, false, [](int) { return std::span<Complex>(); }});
+    support::write_propagator(project.path("other.h5"), {"s", extents, record, false,
+                                                         [](int) { return std::span<Complex>(); }});
     expect_refusal(project, words);
   };
   with_other({2, 3, 4, 4}, data.record, "the lattice is [2, 3, 4, 4], but");
   with_other({2, 3, 2, 2000}, data.record, "extents from 1 to 1024");
-  with_other(data.extents, io::chroma_record({}, -1), "the source is [0, 0, 0, 0], but");
-  with_other(data.extents, io::chroma_record(data.source, 1), "the time_boundary is periodic, but");
+  with_other(data.extents, support::chroma_record({}, -1), "the source is [0, 0, 0, 0], but");
+  with_other(data.extents, support::chroma_record(data.source, 1),
+             "the time_boundary is periodic, but");
   with_other(data.extents, data.record, "never written");
 }
 
@@ -184,7 +185,8 @@ TEST_F(PointFaults, ACampaignHasASourceForEachConfigurationAndOneLattice) {
   auto const first = run_program(run);
   EXPECT_EQ(first.status, 2);
   EXPECT_THAT(first.err, HasSubstr("configuration 3 has the box 2 x 2 x 2"));
-  EXPECT_EQ(io::read_output(project.path("out/correlators_2.h5")).source_times, std::vector{2});
+  EXPECT_EQ(results::read_output(project.path("out/correlators_2.h5")).source_times,
+            std::vector{2});
 
   project.write(data, 3);
   std::filesystem::remove(project.path("prop_1.h5"));

@@ -17,7 +17,7 @@ Complex dot(Vector a, Vector b) {
   return sum;
 }
 
-std::vector<Complex> negative_laplacian(GaugeField const& field, Vector v) {
+std::vector<Complex> negative_laplacian(gauge::GaugeField const& field, Vector v) {
   int const volume = field.lattice.slice_sites();
   std::vector<Complex> result(v.size());
   for (int x = 0; x < volume; ++x) {
@@ -37,7 +37,7 @@ std::vector<Complex> negative_laplacian(GaugeField const& field, Vector v) {
 }
 
 /// Checks that the modes are orthonormal eigenvectors.
-std::vector<double> eigenvalues(GaugeField const& field, int count) {
+std::vector<double> eigenvalues(gauge::GaugeField const& field, int count) {
   auto const modes = lowest_modes(field, slice, count);
   std::size_t const size = modes.size() / count;
   auto const mode = [&](int i) { return Vector(modes).subspan(i * size, size); };
@@ -69,7 +69,7 @@ TEST(Laplacian, FreeModesFillTheirShells) {
   std::vector<double> expected(3, 0);
   expected.resize(21, 2);
   expected.resize(66, 4);
-  EXPECT_THAT(eigenvalues(GaugeField(4, 4), 66),
+  EXPECT_THAT(eigenvalues(gauge::GaugeField(4, 4), 66),
               testing::Pointwise(testing::DoubleNear(1e-12), expected));
 }
 }  // namespace

@@ -2,8 +2,8 @@
 
 #include <gmock/gmock.h>
 
+#include "commands/sample/sample.hpp"
 #include "sample/fields.hpp"
-#include "sample/sample.hpp"
 
 namespace quarkloom::sample {
 namespace {
@@ -12,7 +12,7 @@ constexpr auto basis = physics::GammaBasis::degrand_rossi;
 constexpr double kappa = 0.16;
 
 /// Lane k is 1 in one component of one site, and the last lane is empty.
-QuarkField<double> point_sources(Lattice const& lattice) {
+QuarkField<double> point_sources(gauge::Lattice const& lattice) {
   auto sources = zero_field<double>(lattice);
   for (int lane = 0; lane + 1 < quark_lanes; ++lane) {
     sources[lane % 2][lane * 97].set(lane, 1);
@@ -21,19 +21,20 @@ QuarkField<double> point_sources(Lattice const& lattice) {
 }
 
 /// |b - (1 - kappa H) x|, with H written out in dense spin matrices.
-double residual(GaugeField const& field, double hopping_parameter, QuarkField<double> const& b,
-                QuarkField<double> const& x, int lane) {
-  Lattice const& lattice = field.lattice;
+double residual(gauge::GaugeField const& field, double hopping_parameter,
+                QuarkField<double> const& b, QuarkField<double> const& x, int lane) {
+  gauge::Lattice const& lattice = field.lattice;
   auto const at = [&](QuarkField<double> const& quark, int site, int component) {
     return quark[lattice.parity(site)][site / 2 * components + component].get(lane);
   };
   std::vector<Complex> values(static_cast<std::size_t>(lattice.sites()) * components);
-  for (int mu = 0; mu < dimensions; ++mu) {
+  for (int mu = 0; mu < gauge::dimensions; ++mu) {
     auto const forward = physics::unit_matrix() + -1.0 * physics::gamma(mu + 1, basis);
     auto const backward = physics::unit_matrix() + physics::gamma(mu + 1, basis);
     for (int site = 0; site < lattice.sites(); ++site) {
       int const next = lattice.up(site, mu);
-      double const factor = mu == time_axis && next < site ? -hopping_parameter : hopping_parameter;
+      double const factor =
+          mu == gauge::time_axis && next < site ? -hopping_parameter : hopping_parameter;
       for (int k = 0; k < components * components; ++k) {
         auto const [m, n] = std::array{k / components, k % components};
         Complex const link = factor * field.links[site][mu](m % 3, n % 3);
@@ -75,7 +76,7 @@ TEST(Perambulators, AreG5Hermitian) {
   constexpr int n = 5;  // leaves lanes empty
   auto const field = test::rough_field();
   auto const data =
-      perambulators(field, eigenvectors(field, n, 1).values, {kappa, 1e-13, {0, 3}}, 1);
+      perambulators(field, commands::eigenvectors(field, n, 1).values, {kappa, 1e-13, {0, 3}}, 1);
   auto const tau = [&](int t, int t0, int alpha, int beta, int i, int j) {
     return data.sources.at(
         t0)[((((t - t0 + nt) % nt * spins + alpha) * spins + beta) * n + i) * n + j];

@@ -41,7 +41,7 @@ class Evaluator {
   [[nodiscard]] Complex correlator(physics::Operator const& sink, physics::Operator const& source,
                                    int t0, int dt) const {
     int const t = (t0 + dt + data_.shape.nt) % data_.shape.nt;
-    bool const flips = t != t0 + dt && data_.shape.boundary == io::Boundary::antiperiodic;
+    bool const flips = t != t0 + dt && data_.shape.boundary == physics::Boundary::antiperiodic;
     Complex sum;
     for (auto const& left : sink.terms) {
       for (auto const& right : source.terms) {

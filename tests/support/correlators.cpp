@@ -4,12 +4,12 @@
 #include <cmath>
 #include <limits>
 
-#include "io/output.hpp"
+#include "results/output.hpp"
 
 namespace quarkloom::support {
 Correlators read_correlators(std::filesystem::path const& output) {
   Correlators result;
-  for (auto const& correlator : io::read_output(output).correlators) {
+  for (auto const& correlator : results::read_output(output).correlators) {
     result[correlator.name] = correlator.per_source;
   }
   return result;

@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "deck/deck.hpp"
-#include "io/inputs.hpp"
+#include "inputs/inputs.hpp"
 #include "physics/spin.hpp"
 
 namespace quarkloom::support {
@@ -17,7 +17,7 @@ using Perambulator = std::vector<std::vector<Values>>;
 struct Shape {
   int nt = 4;
   int vectors = 3;
-  io::Boundary boundary = io::Boundary::antiperiodic;
+  physics::Boundary boundary = physics::Boundary::antiperiodic;
   physics::GammaBasis basis = physics::GammaBasis::degrand_rossi;  // of the files only
 };
 

@@ -5,7 +5,7 @@
 #include <set>
 #include <stdexcept>
 
-#include "kernels/vendor.hpp"
+#include "kernels/contraction/vendor.hpp"
 
 namespace quarkloom::support {
 namespace {

@@ -2,7 +2,7 @@
 #pragma once
 #include <memory>
 
-#include "kernels/device.hpp"
+#include "kernels/contraction/device.hpp"
 
 namespace quarkloom::support {
 /// Batches, lanes and Kokkos launches are the real ones. In a GPU build, where Kokkos cannot launch

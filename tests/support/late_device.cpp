@@ -69,7 +69,7 @@ class LateDevice final : public Device {
   explicit LateDevice(Lateness lateness) : lateness_(lateness) {}
 
   [[nodiscard]] std::string name() const override { return "a late device"; }
-  [[nodiscard]] Appetite appetite() const override {
+  [[nodiscard]] BatchLimits batch_limits() const override {
     return {.workers = lateness_.workers,
             .grain = 200,
             .window_bytes = 1U << 14U,

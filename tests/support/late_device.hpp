@@ -2,7 +2,7 @@
 #pragma once
 #include <memory>
 
-#include "kernels/device.hpp"
+#include "kernels/contraction/device.hpp"
 
 namespace quarkloom::support {
 struct Lateness {

@@ -5,7 +5,7 @@
 #include <numbers>
 #include <random>
 
-#include "io/propagator_writer.hpp"
+#include "support/propagator_writer.hpp"
 
 namespace quarkloom::support {
 namespace {
@@ -53,7 +53,7 @@ Values as_elemental(physics::Elemental const& elemental, PointData const& data) 
 }  // namespace
 
 PointData::PointData(std::array<int, 4> lattice, std::array<int, 4> position, unsigned seed)
-    : extents(lattice), source(position), record(io::chroma_record(position, -1)) {
+    : extents(lattice), source(position), record(support::chroma_record(position, -1)) {
   std::mt19937 engine(seed);
   std::normal_distribution<float> normal(0, 0.25F);
   for (auto* quark : {&light, &strange}) {
@@ -110,19 +110,19 @@ void PointProject::write(PointData const& data, int config) const {
   auto const file = path(fmt::format("prop_{}.h5", config));
   std::filesystem::remove(file);
   for (auto const* quark : {&data.light, &data.strange}) {
-    io::write_propagator(
+    support::write_propagator(
         file, {quark == &data.light ? "props/light" : "props/strange", data.extents, data.record,
                data.single_precision && quark == &data.strange,
                [&](int time) { return std::span((*quark)[time]); }});
   }
 }
 
-Computed PointProject::run(driver::Options const& options, kernels::Device* device) const {
+Computed PointProject::run(study::Options const& options, kernels::Device* device) const {
   auto const report = run_deck(path("deck.yaml"), options, device);
   return {read_correlators(path("out/correlators_1.h5")), report};
 }
 
-driver::Report PointProject::plan(driver::Options const& options) const {
+campaign::Report PointProject::plan(study::Options const& options) const {
   return plan_deck(path("deck.yaml"), options);
 }
 }  // namespace quarkloom::support

@@ -38,9 +38,9 @@ class PointProject {
   void write(PointData const& data, int config) const;
 
   /// On the CPU, unless another is given. Replaces earlier outputs.
-  [[nodiscard]] Computed run(driver::Options const& options = {},
+  [[nodiscard]] Computed run(study::Options const& options = {},
                              kernels::Device* device = nullptr) const;
-  [[nodiscard]] driver::Report plan(driver::Options const& options = {}) const;
+  [[nodiscard]] campaign::Report plan(study::Options const& options = {}) const;
 
  private:
   TemporaryFolder folder_;

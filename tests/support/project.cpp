@@ -5,29 +5,29 @@
 
 #include <sstream>
 
-#include "driver/study.hpp"
+#include "study/study.hpp"
 
 namespace quarkloom::support {
 namespace {
-std::unique_ptr<kernels::Device> host_device(driver::Options const& options) {
+std::unique_ptr<kernels::Device> host_device(study::Options const& options) {
   return kernels::make_host_device({options.threads.value_or(2), options.three_products});
 }
 }  // namespace
 
-driver::Report run_deck(std::filesystem::path const& deck, driver::Options options,
-                        kernels::Device* device) {
+campaign::Report run_deck(std::filesystem::path const& deck, study::Options options,
+                          kernels::Device* device) {
   options.overwrite = true;
   auto const own = device == nullptr ? host_device(options) : nullptr;
   std::ostringstream messages;
-  auto report = driver::run(deck, options, *comm::make_single_job(), own ? *own : *device,
-                            {messages, messages});
+  auto report = commands::run(deck, options, *comm::make_single_job(), own ? *own : *device,
+                              {messages, messages});
   if (!report.bad.empty()) throw InputError(Problem{"run", messages.str(), ""});
   return report;
 }
 
-driver::Report plan_deck(std::filesystem::path const& deck, driver::Options const& options) {
+campaign::Report plan_deck(std::filesystem::path const& deck, study::Options const& options) {
   std::ostringstream ignored;
-  return driver::plan(deck, options, *host_device(options), ignored);
+  return commands::plan(deck, options, *host_device(options), ignored);
 }
 
 Project::Project(std::string const& deck_text, Shape const& shape, unsigned seed)
@@ -43,12 +43,12 @@ void Project::replace_inputs(Data const& data, int config) const {
   write_inputs(deck_, data, config);
 }
 
-Computed Project::run(driver::Options const& options, kernels::Device* device) const {
+Computed Project::run(study::Options const& options, kernels::Device* device) const {
   auto const report = run_deck(deck_.path, options, device);
   return {read_correlators(deck_.output.at(deck_.configs.values.front())), report};
 }
 
-driver::Report Project::plan(driver::Options const& options) const {
+campaign::Report Project::plan(study::Options const& options) const {
   return plan_deck(deck_.path, options);
 }
 
@@ -104,6 +104,6 @@ wick::Expansion expand(deck::Deck const& deck, bool use_symmetry) {
       elements.push_back({&deck.operators[sink].value, &deck.operators[source].value});
     }
   }
-  return wick::expand(elements, driver::quarks_of(deck), use_symmetry);
+  return wick::expand(elements, study::quarks_of(deck), use_symmetry);
 }
 }  // namespace quarkloom::support

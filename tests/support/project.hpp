@@ -2,7 +2,8 @@
 #pragma once
 #include <string>
 
-#include "driver/commands.hpp"
+#include "commands/plan/plan.hpp"
+#include "commands/run/run.hpp"
 #include "support/correlators.hpp"
 #include "support/data.hpp"
 #include "support/temporary_folder.hpp"
@@ -11,15 +12,15 @@
 namespace quarkloom::support {
 struct Computed {
   Correlators correlators;  // of the first configuration
-  driver::Report report;
+  campaign::Report report;
 };
 
 /// On the CPU, unless another is given. Replaces earlier outputs. Throws InputError if a
 /// configuration is bad.
-[[nodiscard]] driver::Report run_deck(std::filesystem::path const& deck, driver::Options options,
-                                      kernels::Device* device);
-[[nodiscard]] driver::Report plan_deck(std::filesystem::path const& deck,
-                                       driver::Options const& options);
+[[nodiscard]] campaign::Report run_deck(std::filesystem::path const& deck, study::Options options,
+                                        kernels::Device* device);
+[[nodiscard]] campaign::Report plan_deck(std::filesystem::path const& deck,
+                                         study::Options const& options);
 
 class Project {
  public:
@@ -32,9 +33,9 @@ class Project {
   void replace_inputs(Data const& data, int config) const;
 
   /// As run_deck().
-  [[nodiscard]] Computed run(driver::Options const& options = {},
+  [[nodiscard]] Computed run(study::Options const& options = {},
                              kernels::Device* device = nullptr) const;
-  [[nodiscard]] driver::Report plan(driver::Options const& options = {}) const;
+  [[nodiscard]] campaign::Report plan(study::Options const& options = {}) const;
 
  private:
   TemporaryFolder folder_;

@@ -33,10 +33,11 @@ std::vector<Complex> phases(std::array<int, 3> const& lattice, physics::Momentum
 }
 }  // namespace
 
-io::EigenvectorData random_eigenvectors(io::EigenvectorShape const& shape, unsigned seed) {
+formats::EigenvectorData random_eigenvectors(formats::EigenvectorShape const& shape,
+                                             unsigned seed) {
   std::mt19937 random(seed);
   std::normal_distribution<double> normal;
-  io::EigenvectorData data{shape, std::vector<Complex>(shape.nt * shape.slice_size())};
+  formats::EigenvectorData data{shape, std::vector<Complex>(shape.nt * shape.slice_size())};
   for (auto& value : data.values) value = {normal(random), normal(random)};
   std::size_t const size = shape.vector_size();
   for (int index = 0; index < shape.nt * shape.vectors; ++index) {
@@ -51,7 +52,7 @@ io::EigenvectorData random_eigenvectors(io::EigenvectorShape const& shape, unsig
   return data;
 }
 
-std::vector<Complex> sum_over_sites(io::EigenvectorData const& data,
+std::vector<Complex> sum_over_sites(formats::EigenvectorData const& data,
                                     physics::Elemental const& elemental) {
   std::size_t const n = data.shape.vectors;
   std::size_t const entries = n * n * (elemental.rank == 3 ? n : 1);

@@ -1,13 +1,13 @@
-#include "io/input_writer.hpp"
+#include "formats/input_writer.hpp"
 #include "support/data.hpp"
 #include "support/matrix.hpp"
 
 namespace quarkloom::support {
 namespace {
-io::PerambulatorData file_content(Perambulator const& tau, Shape const& shape) {
+formats::PerambulatorData file_content(Perambulator const& tau, Shape const& shape) {
   Matrix const change = from_dirac_pauli(shape.basis);
   int const block = shape.vectors * shape.vectors;
-  io::PerambulatorData content{{shape.nt, shape.vectors, shape.boundary}, shape.basis};
+  formats::PerambulatorData content{{shape.nt, shape.vectors, shape.boundary}, shape.basis};
   for (int t0 = 0; t0 < shape.nt; ++t0) {
     Values& rows = content.sources[t0];
     for (int dt = 0; dt < shape.nt; ++dt) {
@@ -23,14 +23,14 @@ io::PerambulatorData file_content(Perambulator const& tau, Shape const& shape) {
 
 void write_inputs(deck::Deck const& deck, Data const& data, int config) {
   for (auto const& quark : deck.quarks) {
-    io::write_perambulators(quark.perambulators.at(config),
-                            file_content(data.quarks.at(quark.name), data.shape));
+    formats::write_perambulators(quark.perambulators.at(config),
+                                 file_content(data.quarks.at(quark.name), data.shape));
   }
-  io::ElementalData content{data.shape.nt, data.shape.vectors};
+  formats::ElementalData content{data.shape.nt, data.shape.vectors};
   for (auto const& [elemental, slices] : data.elementals) {
     Values& rows = content.elementals[elemental];
     for (auto const& slice : slices) rows.insert(rows.end(), slice.begin(), slice.end());
   }
-  io::write_elementals(deck.elementals.at(config), content);
+  formats::write_elementals(deck.elementals.at(config), content);
 }
 }  // namespace quarkloom::support

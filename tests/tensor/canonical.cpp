@@ -21,7 +21,7 @@ struct Canonical : testing::Test {
   }
 };
 
-TEST_F(Canonical, RenumberingSitesPortsAndLinesChangesNothing) {
+TEST_F(Canonical, RenumberingVerticesPortsAndLinesChangesNothing) {
   Canonicaliser canonicaliser(catalog, spins, false);
   Network const network{{3, 2, 3},
                         {diquark, unit, diquark},
@@ -31,10 +31,10 @@ TEST_F(Canonical, RenumberingSitesPortsAndLinesChangesNothing) {
                          {plain, true, {4, 7}}}};
   std::mt19937 engine(5);
   for (int trial = 0; trial < 50; ++trial) {
-    Placement shuffle{.count = 3, .sites = {0, 1, 2}};
-    std::shuffle(shuffle.sites.begin(), shuffle.sites.begin() + 3, engine);
-    for (int site = 0; site < 3; ++site)
-      shuffle.orders.at(site) = engine() % count_orders(network.ports[site]);
+    Placement shuffle{.count = 3, .vertices = {0, 1, 2}};
+    std::shuffle(shuffle.vertices.begin(), shuffle.vertices.begin() + 3, engine);
+    for (int vertex = 0; vertex < 3; ++vertex)
+      shuffle.orders.at(vertex) = engine() % count_orders(network.ports[vertex]);
     Network shuffled = canonicaliser.place(network, shuffle);
     std::ranges::shuffle(shuffled.lines, engine);
     EXPECT_EQ(skeleton(canonicaliser, shuffled), skeleton(canonicaliser, network));

@@ -68,7 +68,8 @@ TEST(Splitter, FactorsMultiplyBackToTheSum) {
       EXPECT_TRUE(right.summed || table[term.right].size() == 1);
       for (auto const& a : table[term.left]) {
         for (auto const& b : table[term.right]) {
-          Entry& entry = difference.emplace_back(Entry{{}, -term.coefficient * a.value * b.value});
+          SumEntry& entry =
+              difference.emplace_back(SumEntry{{}, -term.coefficient * a.value * b.value});
           std::ranges::transform(a.index, b.index, entry.index.begin(), std::plus{});
         }
       }

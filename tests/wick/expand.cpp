@@ -98,7 +98,7 @@ TEST(WickLimits, TooManyProductsOfSpinMatrices) {
   // Eight mesons at rest have 40320 orders.
   auto deck = parse_deck(matrix_deck({power("pip(0,0,0)", 8)}));
   auto& terms = deck.operators[0].value.terms;
-  terms.resize(100, physics::Term(terms.front()));
+  terms.resize(100, physics::OperatorTerm(terms.front()));
   double size = 1;
   for (auto& term : terms) {
     for (auto& vertex : term.vertices) vertex.spin[0] = size += 0.01;

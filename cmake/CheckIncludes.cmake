@@ -1,0 +1,12 @@
+# Fails if a file under SOURCE/FOLDER includes a header of a folder that is not in the list ALLOWED,
+# whose entries are parted by commas. Touches STAMP otherwise.
+string(REPLACE "," "|" allowed "${ALLOWED}")
+file(GLOB_RECURSE files ${SOURCE}/${FOLDER}/*.?pp)
+foreach(file IN LISTS files)
+  file(STRINGS ${file} lines REGEX "^#include \".*/")
+  list(FILTER lines EXCLUDE REGEX "^#include \"(${allowed})/")
+  if(lines)
+    message(FATAL_ERROR "${file} has ${lines}, but src/CMakeLists.txt does not let ${FOLDER} use that.")
+  endif()
+endforeach()
+file(TOUCH ${STAMP})

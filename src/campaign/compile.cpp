@@ -1,0 +1,77 @@
+#include "campaign/compile.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "campaign/pair_values.hpp"
+#include "comm/together.hpp"
+#include "core/bytes.hpp"
+#include "core/machine.hpp"
+#include "graph/subsets.hpp"
+
+namespace quarkloom::campaign {
+namespace {
+// The rest is for the libraries, the plan and the results, and on a CPU for host copies too.
+constexpr double share_of_device = 0.9;
+constexpr double share_of_host = 0.9;
+constexpr double share_of_host_for_pool = 0.75;
+
+Problem too_little(exec::BudgetError const& error, exec::Constraints const& constraints) {
+  std::string const needed = fmt::format("{} ({} bytes)", format_bytes(error.needed), error.needed);
+  if (error.on_host) {
+    return {"--host-memory",
+            fmt::format("this run needs {} of host memory, but has {}", needed,
+                        format_bytes(constraints.host_bytes)),
+            "give it more memory, or use fewer vectors or operators"};
+  }
+  return {"--memory",
+          fmt::format("even with its steps sliced, this run needs {} for tensors, but has {}",
+                      needed, format_bytes(constraints.device_bytes)),
+          "give it at least that much"};
+}
+
+}  // namespace
+
+std::unique_ptr<kernels::Device> open_device(study::Options const& options, comm::Job& job) {
+  int const cores = comm::share_of_cores(job);
+  kernels::DeviceOptions const choice{options.threads.value_or(cores), options.three_products,
+                                      comm::neighbours(job, {}).turn};
+  std::unique_ptr<kernels::Device> device;
+  comm::together(job, [&] { device = kernels::make_device(choice); });
+  return device;
+}
+
+exec::Constraints share_out(study::Options const& options, comm::Job& job,
+                            kernels::Device const& device) {
+  int const on_node = comm::neighbours(job, {}).count;
+  int const on_device = comm::neighbours(job, device.address()).count;
+  std::size_t free = 0;
+  comm::together(job, [&] { free = device.free_bytes(); });
+  double const share = device.is_host() ? share_of_host_for_pool : share_of_device;
+  auto const device_bytes = static_cast<std::size_t>(share * free);
+  auto const host_bytes =
+      static_cast<std::size_t>(share_of_host * (device.is_host() ? free : available_memory()));
+  return {device.batch_limits(),
+          std::min(options.memory.value_or(device_bytes / on_device), device_bytes),
+          options.host_memory.value_or(host_bytes / on_node),
+          device.is_host(),
+          options.policy,
+          options.ordering};
+}
+
+study::Compiled compile(study::Study const& study, CampaignStatus const& status,
+                        study::Options const& options, exec::Constraints const& constraints) {
+  try {
+    auto const opened = study.reopen(status.unfinished.front().config, status.lattice);
+    return study.method().compile(*opened, time_pairs(study, status.lattice.geometry.nt),
+                                  options.savings, constraints);
+  } catch (graph::RankError const& error) {
+    throw InputError(Problem{study.deck().correlators.front().place,
+                             fmt::format("the correlators need {}", error.what()),
+                             "use fewer baryons in an operator"});
+  } catch (exec::BudgetError const& error) {
+    throw InputError(too_little(error, constraints));
+  }
+}
+}  // namespace quarkloom::campaign

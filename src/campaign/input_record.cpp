@@ -1,0 +1,164 @@
+#include "campaign/input_record.hpp"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+
+#include "core/text.hpp"
+#include "inputs/input_paths.hpp"
+#include "provenance/file_stamp.hpp"
+#include "study/needs.hpp"
+
+namespace quarkloom::campaign {
+namespace {
+namespace fs = std::filesystem;
+using Kind = provenance::ArrayName::Kind;
+
+/// Null unless all the flavors belong to one quark.
+deck::Quark const* quark_of(deck::Deck const& deck, std::vector<std::string> const& flavors) {
+  deck::Quark const* quark = nullptr;
+  for (auto const& name : flavors) {
+    auto const flavor = std::ranges::find(deck.flavors, name, &deck::Flavor::name);
+    if (flavor == deck.flavors.end()) return nullptr;
+    auto const* const own = &deck.quarks[flavor->quark];
+    if (quark != nullptr && quark != own) return nullptr;
+    quark = own;
+  }
+  return quark;
+}
+
+fs::path file_at(deck::PathPattern const& path, int config, int source_time) {
+  auto const files = path.per_source(config);
+  return files ? files->at(source_time) : path.at(config);
+}
+
+/// Without the deck's folder, so that a campaign can be moved as a whole.
+std::string as_written(deck::PathPattern path, int config, int source_time = 0) {
+  path.folder.clear();
+  return printable(file_at(path, config, source_time).lexically_normal().string());
+}
+
+std::string describe(formats::Layout const& layout, std::optional<int> vectors) {
+  std::string text = vectors ? fmt::format(", {} vectors", *vectors) : "";
+  if (layout.is_own()) return text;
+  text += fmt::format(", {} {} {} [{}]", layout.format->name, name_of(layout.boundary),
+                      layout.derivatives, fmt::join(layout.shape, " "));
+  for (auto const& p : layout.momenta) text += fmt::format(" {}", fmt::join(p, ","));
+  return text;
+}
+
+std::string describe(inputs::PropagatorNeeds const& quark) {
+  std::string text = quark.dataset.empty() ? "" : fmt::format(":{}", printable(quark.dataset));
+  if (quark.source) text += fmt::format(", source {}", fmt::join(*quark.source, " "));
+  if (quark.boundary) text += fmt::format(", {}", name_of(*quark.boundary));
+  return text;
+}
+
+bool is_untouched(provenance::Fingerprint const& recorded, ArrayLocation const& location) {
+  return !recorded.stamp.empty() && recorded.origin == location.origin() &&
+         recorded.stamp == provenance::stamp_of(location.file());
+}
+}  // namespace
+
+Conflict::Conflict(fs::path const& place, std::string const& difference)
+    : InputError(Problem{place.string(),
+                         "this holds results of another run, which differs in " + difference,
+                         "undo the change, choose another output, or start again with "
+                         "--overwrite, which --configs can confine"}),
+      difference_(difference) {}
+
+std::optional<ArrayLocation> ArrayLocation::find(deck::Deck const& deck, int config,
+                                                 provenance::ArrayName const& name) {
+  ArrayLocation at;
+  if (name.kind == Kind::elemental) {
+    bool const apart = name.elemental.rank == 3 && deck.baryon_elementals;
+    auto const& path = apart ? *deck.baryon_elementals : deck.elementals;
+    if (path.pattern.empty()) return {};
+    auto const layout = apart ? formats::Layout{} : deck.elementals_layout;
+    at.file_ = path.at(config);
+    at.origin_ = as_written(path, config) + describe(layout, deck.vectors);
+    at.open_ = [file = at.file_, place = path.place, layout, elemental = name.elemental] {
+      return inputs::InputArray(file, place, layout, elemental);
+    };
+    at.file_ = inputs::elemental_file(at.file_, layout, name.elemental);
+    return at;
+  }
+  auto const* const quark = quark_of(deck, name.flavors);
+  if (quark == nullptr) return {};
+  auto const& path = name.kind == Kind::propagator ? quark->propagator.file : quark->perambulators;
+  if (path.pattern.empty()) return {};
+  if (name.kind == Kind::propagator) {
+    auto const needs = study::propagator_needs(*quark, config);
+    at.file_ = needs.path;
+    at.origin_ = as_written(path, config) + describe(needs);
+    at.open_ = [needs] { return inputs::InputArray(needs); };
+  } else {
+    auto const needs = study::quark_needs(*quark, config, name.source_time);
+    at.file_ = needs.path;
+    at.origin_ = as_written(path, config, name.source_time) + describe(quark->layout, deck.vectors);
+    at.open_ = [needs, t0 = name.source_time] { return inputs::InputArray(needs, t0); };
+  }
+  return at;
+}
+
+bool ArrayLocation::is_gone() const {
+  std::error_code ignored;
+  return fs::status(file_, ignored).type() == fs::file_type::not_found;
+}
+
+std::string const& Stamps::before_reading(fs::path const& file) {
+  auto const [at, is_new] = stamps_.try_emplace(file);
+  if (is_new) at->second = provenance::stamp_before_reading(file);
+  return at->second;
+}
+
+std::string Stamps::taken(fs::path const& file) const {
+  auto const at = stamps_.find(file);
+  return at == stamps_.end() ? "" : at->second;
+}
+
+bool is_untouched(provenance::Fingerprints const& recorded, deck::Deck const& deck, int config) {
+  return std::ranges::all_of(recorded, [&](auto const& entry) {
+    auto const location = ArrayLocation::find(deck, config, entry.first);
+    return location && (is_untouched(entry.second, *location) || location->is_gone());
+  });
+}
+
+provenance::Fingerprints verified(provenance::Fingerprints recorded, deck::Deck const& deck,
+                                  int config, fs::path const& place) {
+  Stamps stamps;
+  std::optional<InputError> unknown;
+  for (auto& [name, fingerprint] : recorded) {
+    auto const location = ArrayLocation::find(deck, config, name);
+    if (!location) throw Conflict(place, describe(name));
+    if (is_untouched(fingerprint, *location)) continue;
+    if (location->is_gone()) {
+      if (fingerprint.origin != location->origin())
+        unknown = gone_under_another_name(*location, fingerprint.origin, place);
+      continue;
+    }
+    fingerprint.origin = location->origin();
+    fingerprint.stamp = stamps.before_reading(location->file());
+    auto const array = location->open();
+    for (auto const& [row, hash] : fingerprint.rows) {
+      if (array.hash(row, deck.vectors) == hash) continue;
+      throw Conflict(place, fmt::format("{}: {} {} of {}", describe(name),
+                                        name.kind == Kind::perambulator ? "row" : "time slice", row,
+                                        location->file().string()));
+    }
+  }
+  if (unknown) throw InputError(unknown->problems());
+  return recorded;
+}
+
+InputError gone_under_another_name(ArrayLocation const& location,
+                                   std::string const& recorded_origin, fs::path const& place) {
+  return InputError(Problem{
+      place.string(),
+      fmt::format("this was computed from {}, but the deck names {}, which does not exist",
+                  printable(recorded_origin), location.origin()),
+      "if those are the same data, run once while they exist under the new name, or leave the "
+      "configuration out with --configs; if not, choose another output"});
+}
+}  // namespace quarkloom::campaign

@@ -1,0 +1,60 @@
+// campaign/result_store.hpp: what is on disk for one configuration: its output, or checkpoints
+// toward it.
+//
+// Every file appears whole and carries its identity, and nothing is locked. So any number of ranks
+// and jobs can share a store, and one that is killed leaves nothing that misleads the next.
+#pragma once
+#include <filesystem>
+#include <optional>
+
+#include "campaign/input_record.hpp"
+#include "results/checkpoint.hpp"
+#include "results/output.hpp"
+#include "study/study.hpp"
+
+namespace quarkloom::campaign {
+/// Its members throw Conflict if a file has another identity, or other inputs than the present.
+class ResultStore {
+ public:
+  /// Entries that `identity` lacks are not compared.
+  ResultStore(study::Study const& study, int config, provenance::Identity identity);
+
+  /// Discards the checkpoints, and marks the output as one to be replaced. The mark outlasts this
+  /// run, so that no command takes the old output for finished work.
+  void start_again() const;
+
+  struct Finished {
+    physics::Geometry geometry;
+    provenance::Identity identity;
+    bool is_in_doubt = false;  // see campaign/sampled_record.hpp
+  };
+  /// Nothing if there is no output, or it is to be replaced. Throws InputError if it is damaged.
+  [[nodiscard]] std::optional<Finished> finished() const;
+
+  struct Saved {
+    results::PairValues values;
+    provenance::Fingerprints fingerprints;
+    std::size_t damaged = 0;  // files
+    bool is_in_doubt = false;
+  };
+  /// The checkpoints, joined with what this process has computed from the inputs `own`. Leaves out
+  /// the pairs of version 1 if they lack one-point functions.
+  [[nodiscard]] Saved saved(physics::Geometry const& geometry,
+                            provenance::Fingerprints own = {}) const;
+
+  /// The first to save claims the store. A run with another identity then gets a Conflict.
+  void save(results::PairValues values, provenance::Fingerprints fingerprints) const;
+
+  /// Writes the output unless another process has just done so, and removes the checkpoints.
+  void complete(results::Output output) const;
+
+ private:
+  [[nodiscard]] bool is_to_be_replaced() const;
+  void claim() const;
+
+  study::Study const* study_;
+  int config_;
+  std::filesystem::path output_, folder_;
+  provenance::Identity identity_;
+};
+}  // namespace quarkloom::campaign

@@ -1,6 +1,0 @@
-quarkloom_library(comm EXCLUDE mpi_job.cpp PUBLIC quarkloom::core)
-if(QUARKLOOM_MPI AND MPI_C_FOUND)
-  target_sources(quarkloom_comm PRIVATE mpi_job.cpp)
-  target_link_libraries(quarkloom_comm PRIVATE MPI::MPI_C)
-  target_compile_definitions(quarkloom_comm PRIVATE QUARKLOOM_MPI OMPI_SKIP_MPICXX MPICH_SKIP_MPICXX)
-endif()

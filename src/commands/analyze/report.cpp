@@ -1,0 +1,128 @@
+#include "commands/analyze/report.hpp"
+
+#include <nlohmann/json.hpp>
+
+#include "campaign/version.hpp"
+
+namespace quarkloom::commands {
+namespace {
+using namespace analysis;
+using Json = nlohmann::ordered_json;
+
+constexpr int format_version = 1;
+
+template <class Item, class Convert>
+Json list(std::vector<Item> const& items, Convert convert) {
+  Json result = Json::array();
+  for (auto const& item : items) result.push_back(convert(item));
+  return result;
+}
+
+Json estimate(Estimate each) { return {{"value", each.value}, {"error", each.error}}; }
+
+Json point(Point const& each) {
+  return {{"t", each.time}, {"value", each.value}, {"error", each.error}};
+}
+
+Json curve(Curve const& each) {
+  return {{"name", each.name},
+          {"correlator", list(each.correlator, point)},
+          {"effective_mass", list(each.effective_mass, point)}};
+}
+
+Json model(ModelFit const& each) {
+  return {{"t_min", each.t_min},
+          {"t_max", each.t_max},
+          {"exponentials", each.exponentials},
+          {"chi2", each.chi2},
+          {"dof", each.dof},
+          {"p_value", each.p_value},
+          {"weight", each.weight},
+          {"energy", estimate(each.energy)}};
+}
+
+Json overlap(Overlap const& each) {
+  return {{"operator", each.name},
+          {"magnitude", estimate(each.magnitude)},
+          {"phase", estimate(each.phase)}};
+}
+
+Json level(Level const& each) {
+  Json result = estimate(each.energy);
+  result.update({{"statistical_error", each.statistical_error},
+                 {"model_error", each.model_error},
+                 {"upper_bound", each.is_upper_bound},
+                 {"curve", each.curve},
+                 {"overlaps", list(each.overlaps, overlap)},
+                 {"models", list(each.models, model)}});
+  if (!each.overlaps.empty()) result["leading_operator"] = each.overlaps[each.leading].name;
+  return result;
+}
+
+Json ritz_level(LanczosLevel const& each) {
+  Json result = estimate(each.energy);
+  result["share"] = each.share;
+  if (each.residual_bound) result["residual_bound"] = *each.residual_bound;
+  return result;
+}
+
+Json step(LanczosStep const& each) {
+  return {{"order", each.order}, {"energies", list(each.levels, ritz_level)}};
+}
+
+Json flag(Flag const& each) {
+  return {{"config", each.config},
+          {"deviation", each.deviation},
+          {"curve", each.curve},
+          {"t", each.time}};
+}
+
+Json describe(plot::Analysed const& one) {
+  auto const& results = one.results;
+  auto const& statistics = results.statistics;
+  Json report{
+      {"correlator", one.name},
+      {"energies",
+       {{"fit", list(results.fit, level)},
+        {"lanczos", list(results.lanczos, ritz_level)},
+        {"gevp", results.gevp ? list(results.gevp->energies, estimate) : Json::array()}}},
+      {"flagged_configs", list(results.flagged, [](Flag const& each) { return each.config; })},
+      {"flags", list(results.flagged, flag)},
+      {"notes", results.notes},
+      {"statistics",
+       {{"configs", one.configs},
+        {"autocorrelation_time", estimate(statistics.autocorrelation_time)},
+        {"bin_size", statistics.bin_size},
+        {"bins", statistics.bins},
+        {"resampling", statistics.resampling == Resampling::bootstrap ? "bootstrap" : "jackknife"},
+        {"resamples", statistics.resamples},
+        {"vacuum_subtracted", statistics.vacuum_subtracted}}},
+      {"elements", list(results.correlators, curve)},
+      {"fitted", list(results.fitted, curve)},
+      {"lanczos_steps", list(results.lanczos_steps, step)}};
+  if (results.gevp) {
+    report["gevp"] = {{"t0", results.gevp->reference_time},
+                      {"td", results.gevp->diagonalization_time},
+                      {"kept", results.gevp->kept},
+                      {"principal", list(results.gevp->principal, curve)}};
+  }
+  return report;
+}
+
+std::string with_header(Json const& body) {
+  Json report{{"format", "quarkloom-analysis"},
+              {"format_version", format_version},
+              {"program_version", campaign::version()}};
+  report.update(body);
+  return report.dump(1, ' ', false, Json::error_handler_t::replace) + '\n';
+}
+}  // namespace
+
+std::string to_json(plot::Analysed const& one) { return with_header(describe(one)); }
+
+std::string to_json(std::span<plot::Analysed const> all) {
+  Json body;
+  for (auto const& one : all) body["correlators"][one.name] = describe(one);
+  return with_header(body);
+}
+}  // namespace quarkloom::commands

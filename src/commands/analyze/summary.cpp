@@ -1,0 +1,99 @@
+#include "commands/analyze/report.hpp"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+
+#include "analysis/notation.hpp"
+#include "core/text.hpp"
+
+namespace quarkloom::commands {
+namespace {
+using analysis::with_error;
+using Table = std::vector<std::vector<std::string>>;
+
+std::string aligned(Table const& rows) {
+  std::vector<std::size_t> widths(rows.front().size());
+  for (auto const& row : rows) {
+    for (std::size_t k = 0; k < row.size(); ++k) widths[k] = std::max(widths[k], row[k].size());
+  }
+  std::string text;
+  for (auto const& row : rows) {
+    for (std::size_t k = 0; k < row.size(); ++k)
+      text += fmt::format("  {:<{}}", row[k], k + 1 < row.size() ? widths[k] : 1);
+    text += '\n';
+  }
+  return text;
+}
+
+std::string energy_of(analysis::Level const& level) {
+  return with_error(level.energy) + (level.is_upper_bound ? "*" : "");
+}
+
+std::string leading_overlap(analysis::Level const& level) {
+  if (level.overlaps.empty()) return "-";
+  auto const& best = level.overlaps[level.leading];
+  return printable(best.name) + ' ' + with_error(best.magnitude);
+}
+}  // namespace
+
+std::string summarise(plot::Analysed const& one) {
+  auto const& results = one.results;
+  auto const& statistics = results.statistics;
+  std::string text = fmt::format("{}: {} configurations in {} bins, autocorrelation time {}{}\n",
+                                 printable(one.name), statistics.configs, statistics.bins,
+                                 with_error(statistics.autocorrelation_time),
+                                 statistics.vacuum_subtracted ? ", vacuum subtracted" : "");
+  Table table{{"level", "energy", "best fit", "exponentials", "chi2/dof", "p", "leading overlap"}};
+  for (auto const& level : results.fit) {
+    auto const& best = level.models.front();
+    table.push_back({std::to_string(table.size() - 1), energy_of(level),
+                     fmt::format("t = {} to {}", best.t_min, best.t_max),
+                     std::to_string(best.exponentials),
+                     fmt::format("{:.1f}/{}", best.chi2, best.dof),
+                     fmt::format("{:.2f}", best.p_value), leading_overlap(level)});
+  }
+  if (!results.fit.empty()) text += aligned(table);
+  if (results.gevp) {
+    text += fmt::format("  GEVP with t0 = {}, at t = {}:", results.gevp->reference_time,
+                        results.gevp->diagonalization_time);
+    for (auto const energy : results.gevp->energies) text += fmt::format(" {}", with_error(energy));
+    text += '\n';
+  }
+  if (!results.lanczos.empty()) {
+    text += "  Lanczos:";
+    for (auto const& level : results.lanczos) {
+      text += fmt::format("{} {} in {:.0f}% of the samples", text.back() == ':' ? "" : ",",
+                          with_error(level.energy), 100 * level.share);
+    }
+    text += '\n';
+  }
+  if (!results.flagged.empty()) {
+    std::vector<int> configs;
+    configs.reserve(results.flagged.size());
+    for (auto const& flag : results.flagged) configs.push_back(flag.config);
+    text += fmt::format("  Exceptional configurations, which were kept: {} (see --exclude)\n",
+                        fmt::join(configs, ","));
+  }
+  for (auto const& note : results.notes) text += "  Note: " + printable(note) + '\n';
+  return text + '\n';
+}
+
+std::string tabulate(std::span<plot::Analysed const> all) {
+  Table table{{"correlator", "lowest energy", "Lanczos", "higher levels"}};
+  bool has_bounds = false;
+  for (auto const& [name, configs, results] : all) {
+    if (results.fit.empty()) continue;
+    has_bounds |= std::ranges::any_of(results.fit, &analysis::Level::is_upper_bound);
+    std::string higher;
+    for (auto const& level : std::span(results.fit).subspan(1))
+      higher += fmt::format("{}{}", higher.empty() ? "" : " ", energy_of(level));
+    table.push_back({printable(name), energy_of(results.fit.front()),
+                     results.lanczos.empty() ? "-" : with_error(results.lanczos.front().energy),
+                     higher.empty() ? "-" : higher});
+  }
+  return "Energies in lattice units\n" + aligned(table) +
+         (has_bounds ? "  * An upper bound, for the reason in that correlator's notes.\n" : "");
+}
+}  // namespace quarkloom::commands

@@ -1,0 +1,32 @@
+// commands/elementals/elementals.hpp: the command that computes local elementals from eigenvectors.
+#pragma once
+#include <cstddef>
+#include <filesystem>
+#include <iosfwd>
+#include <optional>
+
+#include "comm/job.hpp"
+#include "formats/format.hpp"
+
+namespace quarkloom::commands {
+inline constexpr int largest_p2 = 100;
+
+struct ElementalOptions {
+  std::filesystem::path eigenvectors, output;
+  int max_p2 = 0;
+  bool baryons = false;
+  std::optional<int> baryon_max_p2;  // max_p2 if empty; implies baryons
+  formats::Format const* format = &formats::own_format();
+  std::optional<int> vectors, threads;
+  bool overwrite = false;
+  bool handles_signals = false;  // removes the unfinished file when told to stop
+
+  std::ostream* out = nullptr;  // for a summary, unless null
+  std::ostream* progress = nullptr;
+  bool progress_is_terminal = false;
+};
+
+/// Collective. The output appears whole or not at all, and its values do not depend on the numbers
+/// of ranks and threads. All ranks throw the same error.
+void make_elementals(ElementalOptions const& options, comm::Job& job);
+}  // namespace quarkloom::commands

@@ -1,0 +1,117 @@
+#include "commands/sample/sample.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <system_error>
+
+#include "commands/sample/deck_text.hpp"
+#include "core/in_parallel.hpp"
+#include "core/machine.hpp"
+#include "core/progress.hpp"
+#include "core/signals.hpp"
+#include "files/atomic_file.hpp"
+#include "results/target.hpp"
+#include "sample/laplacian.hpp"
+#include "sample/markov_chain.hpp"
+
+namespace quarkloom::commands {
+namespace {
+namespace fs = std::filesystem;
+constexpr int updates_to_thermalise = 50;
+constexpr int updates_between_configs = 5;
+
+fs::path file_of(fs::path const& folder, std::string const& kind, int config) {
+  return folder / fmt::format("{}_{}.h5", kind, config);
+}
+
+void check_targets(fs::path const& deck, Settings const& settings, Problems& problems) {
+  auto const check_name = [&](fs::path const& path) {
+    if (problems.empty())
+      results::check_target(path, results::FileKind::other, false, path.string(), problems);
+  };
+  fs::path const folder = deck.parent_path();
+  check_name(deck);
+  for (int config = 1; config <= settings.configs; ++config) {
+    check_name(file_of(folder, "eigenvectors", config));
+    check_name(file_of(folder, "elementals", config));
+    for (auto const& quark : quarks_of(settings)) check_name(file_of(folder, quark.name, config));
+  }
+}
+
+/// From the outside in.
+std::vector<fs::path> missing_folders(fs::path const& folder) {
+  std::vector<fs::path> missing;
+  fs::path path;
+  for (auto const& part : folder) {
+    if (!files::name_is_taken(path /= part)) missing.push_back(path);
+  }
+  return missing;
+}
+
+formats::PerambulatorData solve_quark(gauge::GaugeField const& field,
+                                      formats::EigenvectorData const& modes,
+                                      sample::Solves const& solves, Settings const& settings) {
+  if (!settings.free) return sample::perambulators(field, modes.values, solves, settings.threads);
+  auto data = sample::perambulators(field, modes.values, {solves.kappa, solves.tolerance, {0}},
+                                    settings.threads);
+  sample::translate_in_time(data, solves.sources);
+  return data;
+}
+}  // namespace
+
+formats::EigenvectorData eigenvectors(gauge::GaugeField const& field, int vectors, int threads) {
+  int const extent = field.lattice.extent();
+  formats::EigenvectorShape const shape{field.lattice.nt(), vectors, {extent, extent, extent}};
+  std::vector<Complex> values(shape.nt * shape.slice_size());
+  gauge::GaugeField const smooth = gauge::smeared(field, threads);
+  in_parallel(threads, shape.nt, [&](int t) {
+    throw_if_stopped();
+    std::ranges::copy(sample::lowest_modes(smooth, t, vectors), &values[t * shape.slice_size()]);
+  });
+  return {shape, std::move(values)};
+}
+
+fs::path write_sample(fs::path const& folder, Settings const& settings,
+                      MakeElementals const& make_elementals, std::ostream& log,
+                      bool log_is_terminal) {
+  fs::path deck = folder / "deck.yaml";
+  Problems problems;
+  check(settings, available_memory(), problems);
+  if (problems.empty()) check_targets(deck, settings, problems);
+  problems.throw_if_any();
+
+  std::vector<fs::path> created = missing_folders(folder);
+  try {
+    Progress progress(log, log_is_terminal, settings.configs);
+    sample::MarkovChain chain(settings.extent, settings.nt, ensemble_beta, settings.seed);
+    for (int config = 1; config <= settings.configs; ++config) {
+      auto const write = [&](std::string const& kind, auto const& writer) {
+        writer(file_of(folder, kind, config));
+        created.push_back(file_of(folder, kind, config));
+      };
+      int const updates = config == 1 ? updates_to_thermalise : updates_between_configs;
+      if (!settings.free) chain.advance(updates, settings.threads);
+      auto const modes = eigenvectors(chain.field(), settings.vectors, settings.threads);
+      write("eigenvectors",
+            [&](fs::path const& path) { formats::write_eigenvectors(path, modes); });
+      write("elementals", [&](fs::path const& path) { make_elementals(created.back(), path); });
+      auto const id = formats::eigenvectors_id(modes);
+      for (auto const& quark : quarks_of(settings)) {
+        auto data = solve_quark(chain.field(), modes, quark.solves, settings);
+        data.eigenvectors_id = id;
+        write(quark.name, [&](fs::path const& path) { formats::write_perambulators(path, data); });
+      }
+      progress.advance(fmt::format("configuration {}, plaquette {:.4f}", config,
+                                   gauge::plaquette(chain.field())));
+    }
+    files::write_atomically(deck, deck_text(settings), false);
+  } catch (...) {
+    // Half a sample would block the next attempt.
+    std::error_code ignored;
+    for (; !created.empty(); created.pop_back()) fs::remove(created.back(), ignored);
+    throw;
+  }
+  return deck;
+}
+}  // namespace quarkloom::commands

@@ -1,1 +1,0 @@
-quarkloom_library(core PUBLIC fmt::fmt PRIVATE quarkloom::xxhash)

@@ -1,1 +1,0 @@
-quarkloom_library(deck PUBLIC quarkloom::physics PRIVATE yaml-cpp::yaml-cpp)

@@ -1,9 +1,0 @@
-// driver/point_rules.hpp: what point-to-all propagators cannot give.
-#pragma once
-#include "driver/study.hpp"
-
-namespace quarkloom::driver {
-/// Adds a problem for each thing in the study's expansion that they cannot, and returns whether
-/// there was none.
-[[nodiscard]] bool suits_propagators(Study const& study, Problems& problems);
-}  // namespace quarkloom::driver

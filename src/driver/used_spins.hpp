@@ -1,9 +1,0 @@
-// driver/used_spins.hpp: which spin blocks of a quark's file a study depends on.
-#pragma once
-#include "physics/used_spins.hpp"
-#include "wick/expand.hpp"
-
-namespace quarkloom::driver {
-/// Follows from the diagrams alone, and so not from the plan.
-[[nodiscard]] physics::UsedSpins used_spins(wick::Expansion const& expansion, int quark);
-}  // namespace quarkloom::driver

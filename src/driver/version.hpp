@@ -1,8 +1,0 @@
-// driver/version.hpp: which program this is.
-#pragma once
-#include <string>
-
-namespace quarkloom::driver {
-/// As "0.1.0 (commit 1a2b3c4d5e6f; CPU, MPI)".
-[[nodiscard]] std::string version();
-}  // namespace quarkloom::driver

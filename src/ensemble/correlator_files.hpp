@@ -1,0 +1,50 @@
+// ensemble/correlator_files.hpp: correlators over an ensemble, from whatever files hold them.
+#pragma once
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <variant>
+#include <vector>
+
+#include "analysis/data.hpp"
+#include "results/data_set.hpp"
+#include "results/ensemble.hpp"
+#include "study/selection.hpp"
+
+namespace quarkloom::ensemble {
+/// Messages name the options in the comments.
+struct AnalysisInput {
+  /// Outputs of `run` and collected ensembles in any order, or data sets as HDF5 or text.
+  std::vector<std::filesystem::path> files;
+  /// --correlator: a name, or for a data set a key that may hold {sink} and {source}. It may be
+  /// empty if the files hold only one.
+  std::string correlator;
+  std::vector<std::string> operators;  // --operators: fill the pattern, or pick a sub-matrix
+  std::optional<int> first_time;       // --first-time: the separation of a data set's first column
+  std::optional<int> period;           // --period
+  study::Selection exclude;            // --exclude: a data set's samples count from 1
+  bool subtract_vacuum = true;         // --no-vacuum-subtraction turns it off
+  std::optional<int> hadrons;          // --hadrons: in each of a data set's states
+  /// --backward: even, odd or other for all of a data set, or even or odd for each operator.
+  std::vector<std::string> backward;
+  std::optional<int> label_columns;  // --label-columns, before the values of a plain table
+};
+
+/// Reads each file once, however many correlators are then loaded. All throw InputError.
+class CorrelatorFiles {
+ public:
+  /// Only the `correlators` can be loaded, or all if there are none.
+  CorrelatorFiles(AnalysisInput input, std::vector<std::string> const& correlators);
+
+  /// Of the correlators in the files, or a data set's keys.
+  [[nodiscard]] std::vector<std::string> const& names() const { return names_; }
+
+  /// Configurations come in ascending order.
+  [[nodiscard]] analysis::Data load(std::string const& correlator);
+
+ private:
+  AnalysisInput input_;
+  std::variant<results::Ensemble, results::DataSet> content_;
+  std::vector<std::string> names_;
+};
+}  // namespace quarkloom::ensemble

@@ -1,2 +1,0 @@
-quarkloom_library(exec PUBLIC quarkloom::schedule quarkloom::memory quarkloom::kernels
-                  PRIVATE Threads::Threads)

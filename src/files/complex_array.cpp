@@ -1,0 +1,53 @@
+#include "files/complex_array.hpp"
+
+#include <algorithm>
+#include <array>
+#include <cstring>
+#include <functional>
+#include <numeric>
+#include <utility>
+
+#include "core/error.hpp"
+#include "core/text.hpp"
+
+namespace quarkloom::files {
+namespace {
+// Far above any real axis. A damaged header must not make a reader allocate gigabytes of indices.
+constexpr std::size_t largest_extent = 1'000'000;
+}  // namespace
+
+std::size_t volume(std::span<std::size_t const> shape) {
+  return std::accumulate(shape.begin(), shape.end(), std::size_t{1}, std::multiplies{});
+}
+
+ComplexArray::ComplexArray(std::string place, std::vector<std::size_t> shape, bool single_precision,
+                           Fill fill)
+    : place_(std::move(place)),
+      shape_(std::move(shape)),
+      single_precision_(single_precision),
+      fill_(fill) {}
+
+void ComplexArray::require_shape(bool fits, std::string const& wanted) const {
+  auto const sensible = [](std::size_t n) { return n > 0 && n <= largest_extent; };
+  if (fits && std::ranges::all_of(shape_, sensible)) return;
+  throw InputError(Problem{place_, "the shape is " + describe_shape(shape_),
+                           "store the data with the shape " + wanted});
+}
+
+void ComplexArray::widen(std::span<Complex> values) const {
+  if (single_precision_) widen_in_place(values);
+}
+
+void widen_in_place(std::span<Complex> values) {
+  // Working from the end overwrites only the floats that are already widened.
+  auto* const doubles = reinterpret_cast<double*>(values.data());
+  auto const* const bytes = std::as_bytes(values).data();
+  std::array<float, 1024> floats{};
+  for (std::size_t end = 2 * values.size(); end > 0;) {
+    std::size_t const count = std::min(end, floats.size());
+    end -= count;
+    std::memcpy(floats.data(), bytes + end * sizeof(float), count * sizeof(float));
+    std::copy_n(floats.begin(), count, doubles + end);
+  }
+}
+}  // namespace quarkloom::files

@@ -1,0 +1,87 @@
+// formats/format.hpp: a program's way of storing distillation data, and the table of all of them.
+//
+// A format is one source file that defines a Format, and a row in format_table.cpp. The deck's
+// parser, the readers and `inspect` know formats only through that table; see docs/developing.md.
+#pragma once
+#include <cstddef>
+#include <cstdint>
+#include <filesystem>
+#include <memory>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "core/numbered_path.hpp"
+#include "physics/boundary.hpp"
+#include "physics/operator.hpp"
+
+namespace quarkloom::formats {
+class ElementalStore;
+class PerambulatorStore;
+struct EigenvectorFile;
+struct Format;
+
+/// The layout of docs/files.md, whose files record all that a Layout could say.
+[[nodiscard]] Format const& own_format();
+[[nodiscard]] std::span<Format const* const> all_formats();
+
+/// Null if there is none of that name.
+[[nodiscard]] Format const* find_format(std::string_view name);
+
+/// What a deck says about files that do not record it. See docs/formats.md.
+struct Layout {
+  Format const* format = &own_format();
+  physics::Boundary boundary = physics::Boundary::antiperiodic;  // of perambulators
+  std::vector<std::size_t> shape;                                // only of a file without a header
+  std::vector<physics::Momentum> momenta;  // along an axis of elementals, with the writer's sign
+  int derivatives = 0;                     // the highest order in those
+
+  [[nodiscard]] bool is_own() const { return format == &own_format(); }
+};
+
+/// One quark's perambulators on one configuration, as a deck names them.
+struct PerambulatorPaths {
+  std::filesystem::path path;
+  std::string place;  // the deck's line, or empty
+  Layout layout;
+  std::optional<NumberedPath> per_source;  // then `path` is one of those files
+};
+
+/// What a deck's path names. One with a file for each source time holds {t0}.
+enum class PathKind : std::uint8_t { file, file_per_source, file_or_one_per_source, folder };
+
+/// A function is null where the format has no such data. All failures are InputErrors.
+struct Format {
+  struct Perambulators {
+    std::unique_ptr<PerambulatorStore> (*open)(PerambulatorPaths const& quark) = nullptr;
+    PathKind path = PathKind::file;
+    std::vector<std::string_view> keys;  // of the deck: time_boundary and shape
+  };
+
+  struct Elementals {
+    /// `origin` is the line of the deck that names the path, or empty.
+    std::unique_ptr<ElementalStore> (*open)(std::filesystem::path const& path, Layout const& layout,
+                                            std::string const& origin) = nullptr;
+    std::vector<std::string_view> keys;  // of the deck: momenta, derivatives, blending and shape
+    bool has_baryons = false;
+    bool reverses_momenta = false;  // for messages; the store must do it
+
+    /// Only if the path names a folder: the file of a meson, and whether a name is such a file's.
+    std::filesystem::path (*file_in)(std::filesystem::path const& folder,
+                                     physics::Momentum p) = nullptr;
+    bool (*names_a_file)(std::string const& name) = nullptr;
+  };
+
+  std::string_view name;  // in a deck, in lower case
+  Perambulators perambulators;
+  Elementals elementals;
+  EigenvectorFile (*open_eigenvectors)(std::filesystem::path const& path) = nullptr;
+
+  /// For `inspect`, and to tell a user who forgot the key `format`.
+  std::string_view kind_of_file;  // "a NumPy file"
+  bool (*recognises)(std::filesystem::path const& path) = nullptr;
+  std::string (*describe)(std::filesystem::path const& path) = nullptr;
+};
+}  // namespace quarkloom::formats

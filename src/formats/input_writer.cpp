@@ -1,0 +1,50 @@
+#include "formats/input_writer.hpp"
+
+#include <stdexcept>
+
+#include "formats/own_layout.hpp"
+#include "hdf5/complex_dataset.hpp"
+#include "hdf5/image.hpp"
+#include "hdf5/metadata.hpp"
+
+namespace quarkloom::formats {
+namespace {
+void write_id(hdf5::Handle const& file, std::string const& id) {
+  if (!id.empty()) hdf5::write_fixed_attribute(file, "eigenvectors_id", id);
+}
+}  // namespace
+
+void write_perambulators(std::filesystem::path const& path, PerambulatorData const& data,
+                         bool overwrite) {
+  if (data.geometry.vectors < 1) throw std::invalid_argument("a perambulator needs vectors");
+  constexpr std::size_t spins = physics::spins;
+  std::size_t const n = data.geometry.vectors;
+  hdf5::write_file(path, overwrite, [&](hdf5::Handle const& file) {
+    write_format(file, perambulator_format);
+    write_id(file, data.eigenvectors_id);
+    hdf5::write_attribute(file, "nt", data.geometry.nt);
+    hdf5::write_attribute(file, "gamma_basis", name_of(data.basis));
+    hdf5::write_attribute(file, "time_boundary", name_of(data.geometry.boundary));
+    for (auto const& [t0, values] : data.sources) {
+      std::size_t const rows = values.size() / (spins * spins * n * n);
+      hdf5::write_complex(file, source_path(t0), values, {rows, spins, spins, n, n},
+                          {"dt", "sink_spin", "source_spin", "sink_vector", "source_vector"});
+    }
+  });
+}
+
+void write_elementals(std::filesystem::path const& path, ElementalData const& data,
+                      bool overwrite) {
+  hdf5::write_file(path, overwrite, [&](hdf5::Handle const& file) {
+    write_format(file, elemental_format);
+    write_id(file, data.eigenvectors_id);
+    for (auto const& [elemental, values] : data.elementals) {
+      std::vector<std::size_t> shape(elemental.rank + 1, data.vectors);
+      shape[0] = data.nt;
+      std::vector<std::string> axes{"t", "i", "j", "k"};
+      axes.resize(shape.size());
+      hdf5::write_complex(file, elemental_path(elemental), values, shape, axes);
+    }
+  });
+}
+}  // namespace quarkloom::formats

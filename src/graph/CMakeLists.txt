@@ -1,1 +1,0 @@
-quarkloom_library(graph PUBLIC quarkloom::tensor)

@@ -1,0 +1,71 @@
+#include "inputs/input_array.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <utility>
+
+#include "core/digest.hpp"
+#include "formats/own_layout.hpp"
+#include "inputs/elemental_file.hpp"
+#include "inputs/perambulator_file.hpp"
+
+namespace quarkloom::inputs {
+std::uint64_t seed_of(PerambulatorFile const& file) {
+  auto const meaning =
+      fmt::format("{} {} {}", name_of(file.basis()), file.nt(), name_of(file.boundary()));
+  return hash_bytes(std::as_bytes(std::span(meaning)));
+}
+
+std::uint64_t hash_row(files::ComplexArray const& array, std::span<Complex const> values,
+                       std::uint64_t seed) {
+  return hash_bytes(std::as_bytes(values).first(values.size() * array.value_bytes()), seed);
+}
+
+InputArray::InputArray(QuarkNeeds const& quark, int source_time) : spin_axes_(2) {
+  auto const file = std::make_shared<PerambulatorFile>(quark);
+  if (!std::ranges::binary_search(file->source_times(), source_time)) {
+    throw InputError(Problem{quark.path.string(),
+                             fmt::format("the source time t0_{} is missing", source_time),
+                             "restore the file, or remove all of it"});
+  }
+  values_ = {file, &file->open_source(source_time)};
+  basis_ = name_of(file->basis());
+  seed_ = seed_of(*file);
+}
+
+InputArray::InputArray(std::filesystem::path const& path, std::string const& origin,
+                       formats::Layout const& layout, physics::Elemental const& elemental) {
+  struct Opened {
+    ElementalFile file;
+    std::unique_ptr<files::ComplexArray> values;
+  };
+  auto const opened = std::make_shared<Opened>(ElementalFile(path, origin, layout), nullptr);
+  opened->values = opened->file.open_dataset(elemental);
+  if (!opened->values) {
+    throw InputError(Problem{path.string(), formats::elemental_path(elemental) + " is missing",
+                             "restore the file, or remove all of it"});
+  }
+  values_ = {opened, opened->values.get()};
+}
+
+InputArray::InputArray(PropagatorNeeds const& quark) {
+  Problems problems;
+  propagator_ = std::make_shared<Propagators>(std::vector{quark}, std::vector<int>{}, "", problems);
+  problems.throw_if_any();
+}
+
+std::optional<std::uint64_t> InputArray::hash(int row, std::optional<int> vectors) const {
+  if (propagator_) {
+    if (row >= propagator_->geometry().nt) return {};
+    return propagator_->hash_slice(0, row);
+  }
+  auto const& shape = values_->shape();
+  std::vector<std::size_t> extents(shape.size() - 1, vectors ? *vectors : shape.back());
+  if (std::cmp_greater_equal(row, shape.front()) || extents.back() > shape.back()) return {};
+  std::fill_n(extents.begin(), spin_axes_, physics::spins);
+  std::vector<Complex> raw(files::volume(extents));
+  values_->read_raw(row, extents, raw);
+  return hash_row(*values_, raw, seed_);
+}
+}  // namespace quarkloom::inputs

@@ -1,0 +1,119 @@
+// inputs/inputs.hpp: one configuration's input files, checked against what a run needs of them.
+#pragma once
+#include <cstddef>
+#include <cstdint>
+#include <filesystem>
+#include <map>
+#include <memory>
+#include <optional>
+#include <span>
+#include <string>
+#include <variant>
+#include <vector>
+
+#include "core/complex.hpp"
+#include "core/error.hpp"
+#include "core/numbered_path.hpp"
+#include "formats/format.hpp"
+#include "physics/boundary.hpp"
+#include "physics/operator.hpp"
+#include "physics/spin.hpp"
+#include "physics/vouched.hpp"
+#include "provenance/fingerprint.hpp"
+
+namespace quarkloom::inputs {
+/// A kind of quark line, tau(to, from).
+struct LineEnds {
+  physics::Side to, from;
+};
+
+/// Every `place` in this file is the line of the deck that a message should name.
+struct QuarkNeeds {
+  std::string name;
+  std::filesystem::path path;  // empty if the deck's entry is faulty
+  bool g5_hermitian = true;
+  std::vector<LineEnds> lines;  // source <- sink appears only without g5-hermiticity
+  std::string place;
+  formats::Layout layout;
+  std::optional<NumberedPath> per_source;  // then `path` is the file of the first source time
+  std::vector<std::string> flavors;        // those in use, sorted
+  physics::UsedSpins used_spins;
+  physics::Vouched vouched;
+};
+
+[[nodiscard]] inline formats::PerambulatorPaths paths_of(QuarkNeeds const& quark) {
+  return {quark.path, quark.place, quark.layout, quark.per_source};
+}
+
+struct ElementalNeeds {
+  physics::Elemental elemental;
+  std::string place;  // of the first operator that uses it
+  physics::Vouched vouched;
+};
+
+struct Needs {
+  std::vector<QuarkNeeds> quarks;         // the file of a quark without lines is not opened
+  std::filesystem::path elementals_path;  // empty if the deck's entry is faulty
+  std::string elementals_place;
+  std::vector<ElementalNeeds> elementals;
+  std::optional<int> vectors;
+  std::string vectors_place;
+  std::vector<int> sources, separations;
+  std::string sources_place, separations_place;
+  formats::Layout elementals_layout;
+  std::optional<std::filesystem::path> baryons_path;  // in our format, if not with the mesons
+  std::string baryons_place;
+};
+
+/// The 16 spin blocks, [sink vector, source vector] each, of g5 tau(to, from) in the Dirac-Pauli
+/// basis. Block 4 a + b has sink spin a and source spin b. The factor g5 turns g5-hermiticity into
+/// plain hermiticity, which is checked and then made exact where the quark has it and to == from.
+struct LineRequest {
+  int quark = 0;         // index into Needs::quarks
+  int to = 0, from = 0;  // times in 0 ... nt - 1
+};
+
+/// One block, [i, j] or [i, j, k]. A local baryon is checked and made exactly antisymmetric. A
+/// local meson is checked against Phi(-p)^dagger and averaged with it if -p is among the needs too.
+struct ElementalRequest {
+  int elemental = 0;  // index into Needs::elementals
+  int time = 0;
+};
+
+using Request = std::variant<LineRequest, ElementalRequest>;
+
+/// Only convert() and staging_size() may be called from other threads than the one that made it.
+class Inputs {
+ public:
+  /// Opens the files and checks their metadata; reads no tensor. Adds every fault to `problems`.
+  Inputs(Needs needs, Problems& problems);
+  Inputs(Inputs const&) = delete;
+  Inputs& operator=(Inputs const&) = delete;
+  ~Inputs();
+
+  /// This and all below may be used only if the constructor found no fault.
+  [[nodiscard]] physics::Geometry const& geometry() const;
+
+  /// Reads tau(t0, t0) of each g5-hermitian quark at these of the sources. Throws InputError if one
+  /// fails. The first call also compares the files with each other; see inputs/conventions.hpp.
+  void check_hermiticity(std::vector<int> const& sources) const;
+
+  /// The hashes of all that convert() has been given so far, without origins and stamps.
+  [[nodiscard]] provenance::Fingerprints fingerprints() const;
+
+  /// The number of values that read() stores. It does not depend on the request's times.
+  [[nodiscard]] std::size_t staging_size(Request const& request) const;
+
+  /// Fetches raw values, and leaves all arithmetic to convert(). Throws InputError.
+  void read(Request const& request, std::span<Complex> staging) const;
+
+  /// Checks what read() stored, which it may overwrite, and writes each block that is not null.
+  /// Does not call HDF5 or allocate. Throws InputError on a NaN, an infinity or a missed symmetry.
+  void convert(Request const& request, std::span<Complex> staging,
+               std::span<Complex* const> blocks) const;
+
+ private:
+  struct State;
+  std::unique_ptr<State> state_;
+};
+}  // namespace quarkloom::inputs

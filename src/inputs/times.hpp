@@ -1,0 +1,28 @@
+// inputs/times.hpp: the time slices that a run touches.
+#pragma once
+#include <map>
+#include <set>
+#include <vector>
+
+#include "core/error.hpp"
+#include "inputs/inputs.hpp"
+
+namespace quarkloom::inputs {
+/// Every source is paired with every separation.
+struct Times {
+  std::vector<int> sources, separations;
+  std::vector<int> slices;  // every source and sink time, sorted
+};
+
+/// Adds a problem for times that do not fit the lattice, and returns the others.
+[[nodiscard]] Times check_times(Needs const& needs, physics::Geometry const& lattice,
+                                Problems& problems);
+
+/// The rows that a quark's lines are read from, by source time.
+[[nodiscard]] std::map<int, std::set<int>> rows_of_lines(QuarkNeeds const& quark,
+                                                         Times const& times, int nt);
+
+/// Those, and the rows that g5-hermiticity is checked on.
+[[nodiscard]] std::map<int, std::set<int>> needed_rows(QuarkNeeds const& quark, Times const& times,
+                                                       int nt);
+}  // namespace quarkloom::inputs

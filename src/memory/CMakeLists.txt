@@ -1,1 +1,0 @@
-quarkloom_library(memory PUBLIC quarkloom::core)

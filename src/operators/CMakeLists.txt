@@ -1,1 +1,0 @@
-quarkloom_library(operators PUBLIC quarkloom::physics PRIVATE quarkloom::deck)

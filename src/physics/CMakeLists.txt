@@ -1,1 +1,0 @@
-quarkloom_library(physics PUBLIC quarkloom::core)

@@ -1,1 +1,0 @@
-quarkloom_library(plot PUBLIC quarkloom::analysis PRIVATE quarkloom::io)

@@ -1,1 +1,0 @@
-quarkloom_library(point PUBLIC quarkloom::wick quarkloom::kernels PRIVATE Threads::Threads)

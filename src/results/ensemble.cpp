@@ -1,0 +1,247 @@
+#include "results/ensemble.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <limits>
+#include <span>
+#include <utility>
+
+#include "files/input_file.hpp"
+#include "formats/own_layout.hpp"
+#include "hdf5/image.hpp"
+#include "hdf5/metadata.hpp"
+#include "results/operator_records.hpp"
+
+// gvar takes every dataset in a group for samples. So the root holds only real parts, and no two
+// datasets of samples have the same name, whatever their groups.
+namespace quarkloom::results {
+namespace {
+namespace fs = std::filesystem;
+using hdf5::Handle;
+
+[[noreturn]] void refuse_ensemble(fs::path const& path, std::string const& cause) {
+  throw InputError(
+      Problem{path.string(), cause, "name an unaltered file that `quarkloom collect` wrote"});
+}
+
+/// The datasets of the real and imaginary parts, each [configuration, length].
+struct Series {
+  std::string real, imaginary;
+  std::size_t length;
+};
+
+/// Calls visit(series, values), where values(member) is that member's part of the series.
+template <class Visit>
+void for_each_series(Ensemble const& ensemble, Visit const& visit) {
+  std::size_t const times = ensemble.separations.size();
+  for (std::size_t k = 0; k < ensemble.correlators.size(); ++k) {
+    std::size_t start = 0;
+    for (auto const& sink : ensemble.correlators[k].sinks) {
+      for (auto const& source : ensemble.correlators[k].sources) {
+        auto const key = fmt::format("/{}.{}.{}", ensemble.correlators[k].name, sink, source);
+        visit(Series{key, "/imag" + key + ".imag", times},
+              [&](auto& member) { return std::span(member.correlators[k]).subspan(start, times); });
+        start += times;
+      }
+    }
+  }
+  for (std::size_t k = 0; k < ensemble.operators.size(); ++k) {
+    if (!ensemble.operators[k].traits.vacuum) continue;
+    std::string const key = "/one_point/" + ensemble.operators[k].name;
+    visit(Series{key + "@sink", key + "@sink.imag", times},
+          [&](auto& member) { return std::span(member.at_sink).subspan(k * times, times); });
+    visit(Series{key + "@source", key + "@source.imag", 1},
+          [&](auto& member) { return std::span(member.at_source).subspan(k, 1); });
+  }
+}
+
+std::string checksum_of(Ensemble const& ensemble) {
+  Digest digest;
+  auto const add_all = [&](auto const& list) {
+    digest << std::ssize(list);
+    for (auto const& each : list) digest << each;
+  };
+  auto const& [nt, vectors, boundary] = ensemble.geometry;
+  digest << ensemble.deck_text << nt << vectors << name_of(boundary);
+  add_all(ensemble.separations);
+  for (auto const& [name, value] : provenance::stored(ensemble.identity)) digest << name << value;
+  for (auto const& op : ensemble.operators) {
+    digest << op.name << op.definition << op.fermionic;
+    add_all(op.hadron_content);
+    add_traits(digest, op.traits);
+  }
+  for (auto const& correlator : ensemble.correlators) {
+    digest << correlator.name;
+    add_all(correlator.sinks);
+    add_all(correlator.sources);
+  }
+  for (auto const& member : ensemble.members) {
+    digest << member.config << member.program_version << member.at_sink << member.at_source;
+    add_all(member.source_times);
+    add_all(member.correlators);
+  }
+  return digest.hex();
+}
+
+void write_labels(Handle const& file, Ensemble const& ensemble) {
+  formats::write_format(file, formats::ensemble_format);
+  hdf5::write_attribute(file, "nt", ensemble.geometry.nt);
+  hdf5::write_attribute(file, "vectors", ensemble.geometry.vectors);
+  hdf5::write_fixed_attribute(file, "time_boundary", name_of(ensemble.geometry.boundary));
+  hdf5::write_fixed_attribute(file, "checksum", checksum_of(ensemble));
+  hdf5::write_text(file, "/labels/deck", ensemble.deck_text);
+  hdf5::write_list(file, "/labels/separations", ensemble.separations);
+  write_identity(file, "/labels/identity", ensemble.identity);
+  write_operators(file, "/labels/operators", ensemble.operators);
+  std::vector<std::string> names;
+  for (auto const& correlator : ensemble.correlators) {
+    std::string const group = "/labels/correlators/" + names.emplace_back(correlator.name);
+    hdf5::write_list(file, group + "/sink_operators", correlator.sinks);
+    hdf5::write_list(file, group + "/source_operators", correlator.sources);
+    write_time_dependence(
+        file, group, time_dependence(correlator, ensemble.operators, ensemble.geometry.boundary));
+  }
+  hdf5::write_list(file, "/labels/correlator_names", names);
+  std::vector<int> configs;
+  std::vector<int> times;
+  std::vector<std::string> versions;
+  for (auto const& member : ensemble.members) {
+    configs.push_back(member.config);
+    times.insert(times.end(), member.source_times.begin(), member.source_times.end());
+    versions.push_back(member.program_version);
+  }
+  hdf5::write_list(file, "/labels/configs", configs);
+  hdf5::write_list(file, "/labels/program_versions", versions);
+  hdf5::write_dataset(file, "/labels/source_times", Handle(H5Tcopy(H5T_NATIVE_INT)),
+                      {configs.size(), ensemble.members.at(0).source_times.size()}, times.data());
+}
+
+/// With members whose values are all zero.
+Ensemble read_labels(Handle const& file, fs::path const& path) {
+  auto const vectors = hdf5::integer_attribute(file, "vectors");
+  auto const deck = hdf5::read_strings(file, "/labels/deck");
+  auto const configs = hdf5::read_integers(file, "/labels/configs");
+  auto const versions = hdf5::read_strings(file, "/labels/program_versions");
+  auto const times = hdf5::read_integers(file, "/labels/source_times");
+  if (!vectors || deck.size() != 1 || configs.empty() || versions.size() != configs.size())
+    refuse_ensemble(path, "its labels are missing or malformed");
+  Ensemble ensemble{deck[0],
+                    read_identity(file, "/labels/identity"),
+                    {formats::read_nt(file, path), *vectors, formats::read_boundary(file, path)},
+                    hdf5::read_integers(file, "/labels/separations"),
+                    read_operators(file, "/labels/operators", true)};
+  Member member;
+  member.at_sink.resize(ensemble.operators.size() * ensemble.separations.size());
+  member.at_source.resize(ensemble.operators.size());
+  for (auto const& name : hdf5::read_strings(file, "/labels/correlator_names")) {
+    auto const sinks = hdf5::read_strings(file, "/labels/correlators/" + name + "/sink_operators");
+    auto const sources =
+        hdf5::read_strings(file, "/labels/correlators/" + name + "/source_operators");
+    ensemble.correlators.push_back({name, sinks, sources});
+    member.correlators.emplace_back(sinks.size() * sources.size() * ensemble.separations.size());
+  }
+  std::size_t const sources = times.size() / configs.size();
+  for (std::size_t k = 0; k < configs.size(); ++k) {
+    auto const own = std::span(times).subspan(k * sources, sources);
+    member.config = configs[k];
+    member.program_version = versions[k];
+    member.source_times.assign(own.begin(), own.end());
+    ensemble.members.push_back(member);
+  }
+  return ensemble;
+}
+
+/// Of `length` values for each source time, or NaN if there are none.
+std::vector<Complex> mean_or_nan(std::vector<Complex> const& values, std::size_t sources,
+                                 std::size_t length) {
+  constexpr double nan = std::numeric_limits<double>::quiet_NaN();
+  return values.empty() ? std::vector(length, Complex(nan, nan))
+                        : mean_over_sources(values, sources);
+}
+}  // namespace
+
+Ensemble ensemble_of(Output output) {
+  std::size_t const sources = output.source_times.size();
+  std::size_t const times = output.separations.size();
+  Member member{output.config, output.program_version, output.source_times};
+  for (auto& correlator : output.correlators)
+    member.correlators.push_back(
+        mean_over_sources(std::exchange(correlator.per_source, {}), sources));
+  for (auto& op : output.operators) {
+    auto const add = [&](std::vector<Complex>& to, std::vector<Complex>& from, std::size_t length) {
+      auto const mean = op.traits.vacuum ? mean_or_nan(std::exchange(from, {}), sources, length)
+                                         : std::vector<Complex>(length);
+      to.insert(to.end(), mean.begin(), mean.end());
+    };
+    add(member.at_sink, op.at_sink, times);
+    add(member.at_source, op.at_source, 1);
+  }
+  return {std::move(output.deck_text),
+          {},
+          output.geometry,
+          std::move(output.separations),
+          std::move(output.operators),
+          std::move(output.correlators),
+          {std::move(member)}};
+}
+
+void write_ensemble(fs::path const& path, Ensemble const& ensemble, bool overwrite) {
+  hdf5::write_file(path, overwrite, [&](Handle const& file) {
+    write_labels(file, ensemble);
+    Handle const type(H5Tcopy(H5T_NATIVE_DOUBLE));
+    for_each_series(ensemble, [&](Series const& series, auto const& values) {
+      std::vector<double> real;
+      std::vector<double> imaginary;
+      for (auto const& member : ensemble.members) {
+        for (Complex const value : values(member)) {
+          real.push_back(value.real());
+          imaginary.push_back(value.imag());
+        }
+      }
+      std::vector const shape{ensemble.members.size(), series.length};
+      hdf5::write_dataset(file, series.real, type, shape, real.data());
+      hdf5::write_dataset(file, series.imaginary, type, shape, imaginary.data());
+    });
+  });
+}
+
+Ensemble read_ensemble(fs::path const& path) {
+  Handle const file = hdf5::open_file(path);
+  return hdf5::reading(path.string(), [&] {
+    if (hdf5::string_attribute(file, "format") != formats::ensemble_format.name)
+      refuse_ensemble(path,
+                      fmt::format("the attribute format is not {}", formats::ensemble_format.name));
+    formats::check_version(file, path, formats::ensemble_format);
+    Ensemble ensemble = read_labels(file, path);
+    for_each_series(ensemble, [&](Series const& series, auto const& values) {
+      auto const real = hdf5::read_reals(file, series.real);
+      auto const imaginary = hdf5::read_reals(file, series.imaginary);
+      if (real.size() != ensemble.members.size() * series.length || imaginary.size() != real.size())
+        refuse_ensemble(path, fmt::format("{} does not have the shape of its labels", series.real));
+      std::size_t k = 0;
+      for (auto& member : ensemble.members) {
+        for (Complex& value : values(member)) {
+          value = {real[k], imaginary[k]};
+          ++k;
+        }
+      }
+    });
+    if (hdf5::string_attribute(file, "checksum") != checksum_of(ensemble))
+      refuse_ensemble(path, "its content does not match its checksum");
+    return ensemble;
+  });
+}
+
+ResultKind kind_of(fs::path const& path) {
+  files::require_readable(path, {});
+  hdf5::silence();
+  // By its name, an HDF5 file that was cut short is reported as such.
+  if (path.extension() != ".h5" && H5Fis_hdf5(path.c_str()) <= 0) return ResultKind::text;
+  Handle const file = hdf5::open_file(path);
+  auto const format =
+      hdf5::reading(path.string(), [&] { return hdf5::string_attribute(file, "format"); });
+  if (format == formats::output_format.name) return ResultKind::output;
+  return format == formats::ensemble_format.name ? ResultKind::ensemble : ResultKind::other_hdf5;
+}
+}  // namespace quarkloom::results

@@ -1,1 +1,0 @@
-quarkloom_library(schedule PUBLIC quarkloom::graph)

@@ -1,0 +1,66 @@
+// study/config_inputs.hpp: one configuration's open files, of whichever kind a study has.
+#pragma once
+#include <filesystem>
+#include <memory>
+#include <span>
+#include <vector>
+
+#include "exec/executor.hpp"
+#include "files/file_watch.hpp"
+#include "physics/boundary.hpp"
+#include "point/site_summer.hpp"
+#include "provenance/fingerprint.hpp"
+#include "provenance/identity.hpp"
+
+namespace quarkloom::study {
+/// All that was decided about a study before its work.
+struct Compiled {
+  exec::Program program;
+  point::Slicing slicing;  // of a point-to-all study
+};
+
+struct Machine {
+  Compiled const& compiled;
+  kernels::Device& device;
+  exec::Executor& executor;
+};
+
+/// What the files say of their lattice.
+struct Lattice {
+  physics::Geometry geometry;
+  point::Triple box{};  // only propagators have one
+
+  bool operator==(Lattice const&) const = default;
+};
+
+class ConfigInputs : public exec::Loader {
+ public:
+  [[nodiscard]] virtual Lattice lattice() const = 0;
+
+  /// The time slice that the study's times count from.
+  [[nodiscard]] virtual int time_origin() const { return 0; }
+
+  /// Adds the configuration and its lattice to a deck's identity.
+  [[nodiscard]] virtual provenance::Identity identify(provenance::Identity deck) const = 0;
+
+  /// The hashes of every value that compute() has used so far, without origins and stamps.
+  [[nodiscard]] virtual provenance::Fingerprints fingerprints() const = 0;
+
+  /// As Executor::run().
+  virtual exec::Outcome compute(Machine const& machine, std::span<schedule::TimePair const> pairs,
+                                exec::Receiver const& receiver,
+                                exec::Heartbeat const& heartbeat) = 0;
+
+  /// Throws InputError if a file has been written to since it was opened.
+  void require_unchanged() const {
+    for (auto const& each : watches_) each.require_unchanged();
+  }
+
+ protected:
+  explicit ConfigInputs(std::vector<std::filesystem::path> const& paths)
+      : watches_(paths.begin(), paths.end()) {}
+
+ private:
+  std::vector<files::FileWatch> watches_;
+};
+}  // namespace quarkloom::study

@@ -1,0 +1,111 @@
+// Outputs store these values, so changing one would make finished work look different.
+#include "study/deck_identity.hpp"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <sstream>
+
+#include "core/digest.hpp"
+
+namespace quarkloom::study {
+namespace {
+using provenance::Aspect;
+
+/// To 12 digits of the larger part, since compilers round a deck's expressions differently.
+std::string rounded(Complex z) {
+  auto const part = [&](double x) { return std::abs(x) <= 1e-13 * std::abs(z) ? 0.0 : x; };
+  return fmt::format("{:.12g} {:.12g}", part(z.real()), part(z.imag()));
+}
+
+std::string digest_of(physics::Operator const& op, deck::Deck const& deck) {
+  std::vector<std::string> terms;
+  for (auto const& term : op.terms) {
+    Digest digest;
+    digest << rounded(term.coefficient);
+    for (auto const& [fields, spin, elemental] : term.vertices) {
+      for (auto const [flavor, bar] : fields) digest << deck.flavors[flavor].name << bar;
+      for (auto const value : spin) digest << (value == 0.0 ? "0" : rounded(value));
+      digest << elemental.name;
+      for (int const component : elemental.momentum) digest << component;
+    }
+    terms.push_back(digest.hex());
+  }
+  std::ranges::sort(terms);
+  Digest digest;
+  for (auto const& term : terms) digest << term;
+  return digest.hex();
+}
+
+template <class List>
+std::string listed(List const& list) {
+  return (Digest() << fmt::format("{}", fmt::join(list, " "))).hex();
+}
+}  // namespace
+
+provenance::Identity identify_deck(Study const& study) {
+  auto const& deck = study.deck();
+  provenance::Identity identity{{{Aspect::source_times}, listed(deck.sources.values)},
+                                {{Aspect::separations}, listed(deck.separations.values)}};
+  auto const names = [&](std::vector<int> const& indices) {
+    std::string text;
+    for (int const index : indices) {
+      auto const& op = deck.operators[index];
+      text += op.name + ' ';
+      auto& digest = identity[{Aspect::hadron_operator, op.name}];
+      if (digest.empty()) digest = digest_of(op.value, deck);
+    }
+    return text;
+  };
+  for (auto const& correlator : deck.correlators) {
+    identity[{Aspect::correlator_list}] += correlator.name + '/';
+    identity[{Aspect::correlator, correlator.name}] =
+        (Digest() << names(correlator.sinks) << names(correlator.sources)).hex();
+  }
+  identity[{Aspect::correlator_list}] = (Digest() << identity[{Aspect::correlator_list}]).hex();
+  for (auto const& [name, quark] : deck.flavors) {
+    if (!study.uses_flavor(name)) continue;
+    identity[{Aspect::g5_hermiticity, name}] = deck.quarks[quark].g5_hermitian ? "true" : "false";
+    if (auto const& layout = deck.quarks[quark].layout;
+        std::ranges::count(layout.format->perambulators.keys, "time_boundary") > 0) {
+      identity[{Aspect::stated_boundary, name}] = name_of(layout.boundary);
+    }
+  }
+  if (auto const& momenta = deck.elementals_layout.momenta; !momenta.empty()) {
+    Digest digest;
+    for (auto const& p : momenta) digest << listed(p);
+    identity[{Aspect::stated_momenta}] = digest.hex();
+  }
+  if (deck.vectors) identity[{Aspect::vectors}] = std::to_string(*deck.vectors);
+  return identity;
+}
+
+provenance::Identity with_config(provenance::Identity deck, int config) {
+  deck[{Aspect::configuration}] = std::to_string(config);
+  return deck;
+}
+
+provenance::Identity with_geometry(provenance::Identity deck, physics::Geometry const& geometry) {
+  auto const& [nt, vectors, boundary] = geometry;
+  deck[{Aspect::vectors}] = std::to_string(vectors);
+  deck[{Aspect::time_extent}] = fmt::format("{} {}", nt, static_cast<int>(boundary));
+  return deck;
+}
+
+provenance::Identity with_source(provenance::Identity deck, physics::Geometry const& geometry,
+                                 point::Triple box, std::array<int, 4> source) {
+  deck[{Aspect::lattice}] =
+      fmt::format("{} {} {}", fmt::join(box, " "), geometry.nt, name_of(geometry.boundary));
+  deck[{Aspect::source_position}] = fmt::format("{}", fmt::join(source, " "));
+  return deck;
+}
+
+point::Triple box_of(provenance::Identity const& identity) {
+  point::Triple box{};
+  if (auto const entry = identity.find({Aspect::lattice}); entry != identity.end())
+    std::istringstream(entry->second) >> box[0] >> box[1] >> box[2];
+  return box;
+}
+
+}  // namespace quarkloom::study

@@ -1,0 +1,25 @@
+// study/deck_identity.hpp: all that decides a configuration's correlators, and nothing else.
+#pragma once
+#include "point/site_summer.hpp"
+#include "provenance/identity.hpp"
+#include "study/study.hpp"
+
+namespace quarkloom::study {
+/// What the deck's text means. Comments, spacing, paths, unused definitions and the list of
+/// configurations do not enter.
+[[nodiscard]] provenance::Identity identify_deck(Study const& study);
+
+[[nodiscard]] provenance::Identity with_config(provenance::Identity deck, int config);
+
+/// Adds the lattice of distillation data.
+[[nodiscard]] provenance::Identity with_geometry(provenance::Identity deck,
+                                                 physics::Geometry const& geometry);
+
+/// Adds the lattice and the source of point-to-all propagators.
+[[nodiscard]] provenance::Identity with_source(provenance::Identity deck,
+                                               physics::Geometry const& geometry, point::Triple box,
+                                               std::array<int, 4> source);
+
+/// The box that with_source() added, or zeros.
+[[nodiscard]] point::Triple box_of(provenance::Identity const& identity);
+}  // namespace quarkloom::study

@@ -1,0 +1,85 @@
+// study/method.hpp: all that depends on how a study's quark lines were computed.
+//
+// Exact distillation and point-to-all propagators share the Wick expansion, the planner and the
+// executor. A Method says what the planner is given, and where the plan's inputs come from.
+#pragma once
+#include <filesystem>
+#include <memory>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "exec/budget.hpp"
+#include "graph/savings.hpp"
+#include "study/config_inputs.hpp"
+#include "tensor/network.hpp"
+
+namespace quarkloom::study {
+class Study;
+
+struct NeededArray {
+  provenance::ArrayName name;
+  std::vector<int> rows;  // a propagator's count from its source
+};
+
+/// The arrays of one quark, or all elementals.
+using NeededInput = std::vector<NeededArray>;
+
+class Method {
+ public:
+  Method() = default;
+  Method(Method const&) = delete;
+  Method& operator=(Method const&) = delete;
+  virtual ~Method() = default;
+
+  // Before the Wick expansion.
+
+  /// What an operator becomes at the source, or nothing if it stays as it is.
+  [[nodiscard]] virtual std::optional<physics::Operator> at_source(
+      physics::Operator const& op) const = 0;
+  [[nodiscard]] virtual bool has_one_point_functions() const = 0;
+
+  /// Follows the expansion, and precedes all below. Adds a problem for each diagram that the method
+  /// cannot give. Throws wick::LimitError.
+  virtual void take_diagrams(Problems& problems) = 0;
+
+  /// What the planner is given.
+  [[nodiscard]] virtual tensor::Expressions const& networks() const = 0;
+
+  // The files of a configuration.
+
+  [[nodiscard]] virtual std::vector<std::filesystem::path> input_paths(int config) const = 0;
+  [[nodiscard]] virtual std::vector<NeededInput> needed_arrays(
+      int config, physics::Geometry const& geometry) const = 0;
+
+  /// Adds every fault in the files' metadata to `problems`. If there is one, the result is of no
+  /// use.
+  [[nodiscard]] virtual std::unique_ptr<ConfigInputs> open(int config,
+                                                           Problems& problems) const = 0;
+
+  // The plan.
+
+  /// Throws graph::RankError and exec::BudgetError.
+  [[nodiscard]] virtual Compiled compile(ConfigInputs const& opened,
+                                         std::span<schedule::TimePair const> pairs,
+                                         graph::Savings savings,
+                                         exec::Constraints constraints) const = 0;
+
+  /// The cost of one configuration.
+  [[nodiscard]] virtual exec::Statistics predict(
+      Compiled const& compiled, std::span<schedule::TimePair const> pairs) const = 0;
+
+  // Words for the user.
+
+  /// What the files must hold. Opens none.
+  [[nodiscard]] virtual std::string describe_needs() const = 0;
+  [[nodiscard]] virtual std::string describe_size(Lattice const& lattice) const = 0;
+  [[nodiscard]] virtual std::string describe_input(int input) const = 0;  // of the plan
+  [[nodiscard]] virtual std::string describe_vanishing() const = 0;       // of an operator
+};
+
+/// The study must outlive its method.
+[[nodiscard]] std::unique_ptr<Method> make_distillation(Study const& study);
+[[nodiscard]] std::unique_ptr<Method> make_point_to_all(Study const& study);
+}  // namespace quarkloom::study

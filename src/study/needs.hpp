@@ -1,0 +1,12 @@
+// study/needs.hpp: a deck's quarks, as the readers take them.
+#pragma once
+#include "deck/deck.hpp"
+#include "inputs/inputs.hpp"
+#include "inputs/propagators.hpp"
+
+namespace quarkloom::study {
+/// Without its lines and flavors. If it has a file for each source time, that of `source_time` is
+/// opened first.
+[[nodiscard]] inputs::QuarkNeeds quark_needs(deck::Quark const& quark, int config, int source_time);
+[[nodiscard]] inputs::PropagatorNeeds propagator_needs(deck::Quark const& quark, int config);
+}  // namespace quarkloom::study

@@ -1,0 +1,192 @@
+#include "study/study.hpp"
+
+#include <fmt/format.h>
+
+#include "deck/path_pattern.hpp"
+#include "results/target.hpp"
+#include "study/deck_identity.hpp"
+#include "study/used_spins.hpp"
+
+namespace quarkloom::study {
+namespace {
+namespace fs = std::filesystem;
+
+// Elements of all correlators, and values in one output file.
+constexpr double most_elements = 4e6;
+constexpr double most_values = 5e8;
+
+bool is_same_file(fs::path const& a, fs::path const& b) {
+  std::error_code ignored;
+  return fs::equivalent(a, b, ignored) || fs::weakly_canonical(fs::absolute(a), ignored) ==
+                                              fs::weakly_canonical(fs::absolute(b), ignored);
+}
+
+bool check_size(deck::Deck const& deck, Problems& problems) {
+  double elements = 0;
+  for (auto const& correlator : deck.correlators) {
+    elements += 1.0 * correlator.sinks.size() * correlator.sources.size();
+    double const values = elements * deck.sources.values.size() * deck.separations.values.size();
+    if (elements <= most_elements && values <= most_values) continue;
+    problems.add(
+        {correlator.place,
+         fmt::format(
+             "the correlators have more than {:.0f} elements, or {:.0f} values in one output",
+             most_elements, most_values),
+         "split the correlators or the source times over several decks"});
+    return false;
+  }
+  return true;
+}
+}  // namespace
+
+wick::Quarks quarks_of(deck::Deck const& deck) {
+  wick::Quarks quarks;
+  for (auto const& flavor : deck.flavors) quarks.of_flavor.push_back(flavor.quark);
+  for (auto const& quark : deck.quarks) quarks.g5_hermitian.push_back(quark.g5_hermitian);
+  return quarks;
+}
+
+Study::Study(fs::path const& path, Options const& options) {
+  Problems problems;
+  deck_ = deck::load(path, problems);
+  method_ = deck_.point_to_all ? make_point_to_all(*this) : make_distillation(*this);
+  if (check_size(deck_, problems)) expand(options.savings.symmetry, problems);
+  used_spins_.reserve(deck_.quarks.size());
+  for (int k = 0; k < std::ssize(deck_.quarks); ++k)
+    used_spins_.push_back(study::used_spins(expansion_, k));
+  configs_ = options.configs ? select(deck_.configs.values, *options.configs, problems)
+                             : deck_.configs.values;
+  check_side_files(options, problems);
+  for (auto config = configs_.begin();
+       config != configs_.end() && !problems.empty() && !problems.is_full(); ++config) {
+    Problems own;
+    auto const opened = method_->open(*config, own);
+    for (auto const& problem : own.all()) problems.add(problem);
+  }
+  problems.throw_if_any();
+  identity_ = identify_deck(*this);
+}
+
+std::unique_ptr<ConfigInputs> Study::reopen(int config, Lattice const& lattice) const {
+  Problems problems;
+  auto opened = method_->open(config, problems);
+  problems.throw_if_any();
+  if (opened->lattice() == lattice) return opened;
+  throw InputError(
+      Problem{deck_.configs.place,
+              fmt::format("the files of configuration {} changed size during the run", config),
+              "leave the inputs alone while a run uses them"});
+}
+
+std::vector<std::string> Study::flavors_of(int quark) const {
+  std::vector<std::string> names;
+  for (auto const& flavor : deck_.flavors) {
+    if (flavor.quark == quark && uses_flavor(flavor.name)) names.push_back(flavor.name);
+  }
+  std::ranges::sort(names);
+  return names;
+}
+
+void Study::gather_inputs(std::set<int> const& operators) {
+  std::map<physics::Elemental, std::string> places;
+  for (int const index : operators) {
+    auto const& op = deck_.operators[index];
+    for (auto const& term : op.value.terms) {
+      for (auto const& vertex : term.vertices) {
+        places.try_emplace(vertex.elemental, op.place);
+        for (auto const field : vertex.fields) flavors_.insert(deck_.flavors[field.flavor].name);
+      }
+    }
+  }
+  for (auto const& [elemental, place] : places) {
+    elementals_.push_back(elemental);
+    elemental_places_.push_back(place);
+  }
+}
+
+void Study::expand(bool use_symmetry, Problems& problems) {
+  std::vector<wick::Element> elements;
+  std::set<int> used;
+  std::map<int, std::optional<physics::Operator>> changed;
+  auto const as_source = [&](int index) -> physics::Operator const* {
+    auto const& op = deck_.operators[index].value;
+    auto const [at, is_new] = changed.try_emplace(index);
+    if (is_new) at->second = method_->at_source(op);
+    return at->second ? &*at->second : &op;
+  };
+  for (auto const& correlator : deck_.correlators) {
+    for (int const sink : correlator.sinks) {
+      for (int const source : correlator.sources) {
+        if (!outputs_.try_emplace({sink, source}, elements.size()).second) continue;
+        elements.push_back({&deck_.operators[sink].value, as_source(source)});
+        used.insert({sink, source});
+      }
+    }
+  }
+  gather_inputs(used);
+
+  try {
+    if (method_->has_one_point_functions()) vacuum_ = vacuum_operators(deck_);
+    auto const* const unit = &wick::unit_operator();
+    for (int const index : vacuum_.sinks) elements.push_back({&deck_.operators[index].value, unit});
+    for (int const index : vacuum_.sources) {
+      elements.push_back({unit, &deck_.operators[index].value});
+    }
+    expansion_ = wick::expand(elements, quarks_of(deck_), use_symmetry);
+    // The one-point functions are factors of diagrams that have been counted.
+    for (std::size_t k = outputs_.size(); k < elements.size(); ++k) {
+      expansion_.diagrams -= expansion_.expressions.outputs[k].size();
+    }
+    method_->take_diagrams(problems);
+  } catch (wick::LimitError const& error) {
+    problems.add(
+        {deck_.correlators.front().place, fmt::format("the correlators need {}", error.what()),
+         "simplify or rescale the operators, or split the correlators over several decks"});
+  }
+}
+
+void Study::remark(std::ostream& out) const {
+  for (auto const& [operators, output] : outputs_) {
+    if (operators.first != operators.second || !expansion_.expressions.outputs[output].empty())
+      continue;
+    auto const& op = deck_.operators[operators.first];
+    out << fmt::format("{}: warning: the operator \"{}\" {}\n", op.place, op.name,
+                       method_->describe_vanishing());
+  }
+  if (expansion_.diagrams > 50'000 || expansion_.expressions.shapes.size() > 500) {
+    out << fmt::format("Planning {} diagrams.\n", expansion_.diagrams) << std::flush;
+  }
+}
+
+void Study::check_side_files(Options const& options, Problems& problems) const {
+  if (options.report.empty() && options.diagrams_dot.empty() && options.graph_dot.empty()) return;
+  std::vector<fs::path> precious = deck_.included;
+  precious.push_back(deck_.path);
+  for (int const config : deck_.configs.values) {
+    precious.push_back(deck_.output.at(config));
+    for (auto const& side_file : {options.report, options.diagrams_dot, options.graph_dot}) {
+      if (side_file.empty()) continue;
+      for (auto const& input : deck::named_inputs(deck_, config, side_file))
+        precious.push_back(input.path);
+    }
+  }
+  for (auto const& [option, path, kind] :
+       {std::tuple{"--report", options.report, results::FileKind::report},
+        {"--diagrams", options.diagrams_dot, results::FileKind::drawing},
+        {"--graph", options.graph_dot, results::FileKind::drawing}}) {
+    std::error_code ignored;
+    if (path.empty() || fs::is_other(path, ignored)) continue;
+    // These need not exist yet.
+    if (std::ranges::any_of(precious, [&, &own = path](fs::path const& other) {
+          return !other.empty() && is_same_file(own, other);
+        })) {
+      problems.add({option,
+                    fmt::format("{} is the deck, or one of its inputs or outputs", path.string()),
+                    "choose another file name"});
+    } else {
+      results::check_target(path, kind, true, option, problems);
+    }
+    precious.push_back(path);
+  }
+}
+}  // namespace quarkloom::study

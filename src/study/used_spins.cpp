@@ -1,0 +1,64 @@
+#include "study/used_spins.hpp"
+
+#include <algorithm>
+#include <map>
+#include <tuple>
+
+namespace quarkloom::study {
+namespace {
+using physics::GammaBasis;
+using physics::spins;
+using Spins = std::bitset<spins>;
+
+/// The spins at a port that have a coefficient, once the port is multiplied by `change`.
+Spins spins_at(tensor::Sum const& table, int port, physics::SpinMatrix const& change) {
+  tensor::Sum changed;
+  for (auto const& [index, value] : table) {
+    for (int spin = 0; spin < spins; ++spin) {
+      tensor::SumEntry entry{index, value * change(index.at(port) - 1, spin)};
+      entry.index.at(port) = 1 + spin;
+      changed.push_back(entry);
+    }
+  }
+  tensor::tidy(changed);
+  Spins found;
+  for (auto const& entry : changed) found.set(entry.index.at(port) - 1);
+  return found;
+}
+
+physics::SpinBlocks used_blocks(wick::Expansion const& expansion, int quark, GammaBasis basis) {
+  // A line is g5 U tau U^dagger, and these matrices are real.
+  auto const rotation = physics::to_dirac_pauli(basis);
+  std::array const changes{physics::gamma(5) * rotation, rotation};
+  std::map<std::tuple<tensor::SumId, int, int>, Spins> known;
+  auto const spins_of = [&](tensor::Network const& shape, tensor::Line const& line, int end) {
+    tensor::SumId const table = shape.spins.at(tensor::vertex_of(line.ends.at(end)));
+    int const port = tensor::port_of(line.ends.at(end));
+    auto const [at, is_new] = known.try_emplace({table, port, end});
+    if (is_new) at->second = spins_at(expansion.expressions.spins[table], port, changes.at(end));
+    return at->second;
+  };
+  physics::SpinBlocks used;
+  for (auto const& shape : expansion.expressions.shapes) {
+    for (auto const& line : shape.lines) {
+      auto const& source = std::get<wick::LineSource>(expansion.sources[line.input]);
+      if (source.quark != quark || !expansion.needed[line.input]) continue;
+      Spins const sinks = spins_of(shape, line, 0);
+      Spins const sources = spins_of(shape, line, 1);
+      for (std::size_t block = 0; block < used.size(); ++block) {
+        if (sinks[block / spins] && sources[block % spins]) used.set(block);
+      }
+    }
+    if (used.all()) break;
+  }
+  return used;
+}
+}  // namespace
+
+physics::UsedSpins used_spins(wick::Expansion const& expansion, int quark) {
+  physics::UsedSpins used;
+  for (auto const basis : {GammaBasis::dirac_pauli, GammaBasis::degrand_rossi})
+    used.in(basis) = used_blocks(expansion, quark, basis);
+  return used;
+}
+}  // namespace quarkloom::study

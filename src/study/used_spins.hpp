@@ -1,0 +1,9 @@
+// study/used_spins.hpp: which spin blocks of a quark's file a study depends on.
+#pragma once
+#include "physics/spin.hpp"
+#include "wick/expand.hpp"
+
+namespace quarkloom::study {
+/// Follows from the diagrams alone, and so not from the plan.
+[[nodiscard]] physics::UsedSpins used_spins(wick::Expansion const& expansion, int quark);
+}  // namespace quarkloom::study

@@ -1,1 +1,0 @@
-quarkloom_library(tensor PUBLIC quarkloom::core)

@@ -1,1 +1,0 @@
-quarkloom_library(wick PUBLIC quarkloom::physics quarkloom::tensor)

@@ -1,1 +1,0 @@
-quarkloom_test(core quarkloom_test_support)

@@ -1,1 +1,0 @@
-quarkloom_test(deck quarkloom::deck)

@@ -1,1 +1,0 @@
-quarkloom_test(elementals quarkloom_test_support HDF5::HDF5)

@@ -1,1 +1,0 @@
-quarkloom_test(exec quarkloom_test_support)

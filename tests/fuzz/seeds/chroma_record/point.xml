@@ -1,0 +1,1 @@
+<Propagator><PropSource><j_decay>3</j_decay><t_srce>0 1 2 3</t_srce><t_source>3</t_source></PropSource><quarkSpinType>FULL</quarkSpinType><FermionBC><FermBC>SIMPLE_FERMBC</FermBC><boundary>1 1 1 -1</boundary></FermionBC><Config_info><SeqSource/></Config_info></Propagator>

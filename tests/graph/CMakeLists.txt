@@ -1,1 +1,0 @@
-quarkloom_test(graph quarkloom_test_support)

@@ -1,1 +1,0 @@
-quarkloom_test(identities quarkloom_test_support)

@@ -1,1 +1,0 @@
-quarkloom_test(kernels quarkloom_test_support)

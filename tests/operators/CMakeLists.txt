@@ -1,1 +1,0 @@
-quarkloom_test(operators quarkloom::operators quarkloom_test_support)

@@ -1,1 +1,0 @@
-quarkloom_test(plot quarkloom_test_support nlohmann_json::nlohmann_json)

@@ -1,1 +1,0 @@
-quarkloom_test(point quarkloom_test_support)

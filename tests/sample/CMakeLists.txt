@@ -1,1 +1,0 @@
-quarkloom_test(sample quarkloom::sample quarkloom_test_support)

@@ -1,1 +1,0 @@
-quarkloom_test(schedule quarkloom_test_support)

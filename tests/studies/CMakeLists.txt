@@ -1,1 +1,0 @@
-quarkloom_test(studies quarkloom_test_support)

@@ -1,7 +1,0 @@
-file(GLOB sources CONFIGURE_DEPENDS *.cpp)
-add_library(quarkloom_test_support STATIC ${sources})
-target_include_directories(quarkloom_test_support PUBLIC ${PROJECT_SOURCE_DIR}/tests)
-target_link_libraries(quarkloom_test_support PUBLIC quarkloom::driver)
-add_dependencies(quarkloom_test_support quarkloom)
-target_precompile_headers(quarkloom_test_support REUSE_FROM quarkloom_source_headers)
-quarkloom_warnings(quarkloom_test_support)

@@ -1,1 +1,0 @@
-quarkloom_test(tensor quarkloom::tensor)

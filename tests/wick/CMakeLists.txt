@@ -1,1 +1,0 @@
-quarkloom_test(wick quarkloom_test_support)
