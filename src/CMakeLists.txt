@@ -3,8 +3,8 @@
 quarkloom_precompile(source)
 
 quarkloom_library(core PUBLIC fmt::fmt Threads::Threads PRIVATE quarkloom::xxhash)
-quarkloom_library(physics USES core)
-quarkloom_library(comm USES core EXCLUDE mpi_job.cpp)
+quarkloom_library(physics COLD USES core)
+quarkloom_library(comm COLD USES core EXCLUDE mpi_job.cpp)
 if(QUARKLOOM_MPI AND MPI_C_FOUND)
   target_sources(quarkloom_comm PRIVATE comm/mpi_job.cpp)
   target_link_libraries(quarkloom_comm PRIVATE MPI::MPI_C)
@@ -13,12 +13,12 @@ endif()
 
 # Files
 quarkloom_library(files USES core)
-quarkloom_library(hdf5 USES files PUBLIC HDF5::HDF5 PRIVATE quarkloom::lzf)
+quarkloom_library(hdf5 COLD USES files PUBLIC HDF5::HDF5 PRIVATE quarkloom::lzf)
 quarkloom_library(formats USES hdf5 physics PRIVATE pugixml::pugixml)
 quarkloom_library(provenance COLD USES hdf5 physics PRIVATE nlohmann_json::nlohmann_json)
 quarkloom_library(inputs USES formats provenance)
 quarkloom_library(results COLD USES formats provenance PRIVATE nlohmann_json::nlohmann_json)
-quarkloom_library(deck USES formats PRIVATE yaml-cpp::yaml-cpp)
+quarkloom_library(deck COLD USES formats PRIVATE yaml-cpp::yaml-cpp)
 
 # From operators to a running program
 quarkloom_library(tensor USES core)
@@ -38,7 +38,7 @@ quarkloom_library(ensemble COLD USES campaign analysis)
 quarkloom_library(plot COLD USES analysis results)
 
 # What makes inputs
-quarkloom_library(operators USES deck)
+quarkloom_library(operators COLD USES deck)
 quarkloom_library(gauge OWN_FLAGS USES core)
 quarkloom_library(sample OWN_FLAGS USES gauge formats kernels/back_end PRIVATE Eigen3::Eigen)
 foreach(name gauge sample)
