@@ -1,6 +1,7 @@
 #include "deck/path_pattern.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <optional>
@@ -63,6 +64,14 @@ Expansion expand(std::string_view pattern, int config) {
   return result;
 }
 
+std::string formats_with_file_per_source() {
+  std::vector<std::string_view> names;
+  for (auto const* format : formats::all_formats()) {
+    if (format->perambulators.path != PathKind::file) names.push_back(format->name);
+  }
+  return fmt::format("{}", fmt::join(names, " or "));
+}
+
 bool check_pattern(YamlEntry const& entry, std::size_t configs, PathKind kind, Faults& faults) {
   auto const& pattern = entry.value->text;
   auto const refuse = [&](std::string const& cause, std::string remedy) {
@@ -89,8 +98,8 @@ bool check_pattern(YamlEntry const& entry, std::size_t configs, PathKind kind, F
                   "write it like \"stem.{cfg}/iDT_{t0}.{cfg}.h5\"");
   }
   if ((kind == PathKind::file || kind == PathKind::folder) && expansion.before_time) {
-    return refuse("holds {t0}",
-                  "use that only for perambulators in a format with a file for each source time");
+    return refuse("holds {t0}", "use that only for perambulators with the format " +
+                                    formats_with_file_per_source());
   }
   auto const name = fs::path(pattern).filename();
   if (kind != PathKind::folder && (name.empty() || name == "." || name == "..")) {

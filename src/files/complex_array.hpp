@@ -38,7 +38,8 @@ class ComplexArray {
   /// Those of `rows` that lack storage, which HDF5 would read as zeros without complaint.
   [[nodiscard]] virtual std::vector<int> unwritten(std::vector<int> const& rows) const = 0;
 
-  /// Reads the leading `extents` of the other axes of one row, in the file's precision.
+  /// Reads the leading `extents` of the other axes of one row, in the file's precision. They
+  /// are packed row-major from the start of `values`, value_bytes() each.
   virtual void read_raw(int row, std::span<std::size_t const> extents,
                         std::span<Complex> values) const = 0;
 

@@ -79,7 +79,7 @@ struct Format {
   Elementals elementals;
   EigenvectorFile (*open_eigenvectors)(std::filesystem::path const& path) = nullptr;
 
-  /// For `inspect`, and to tell a user who forgot the key `format`.
+  /// For `inspect`, and to tell a user who forgot the key `format`. All three or none.
   std::string_view kind_of_file;  // "a NumPy file"
   bool (*recognises)(std::filesystem::path const& path) = nullptr;
   std::string (*describe)(std::filesystem::path const& path) = nullptr;

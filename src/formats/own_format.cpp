@@ -17,8 +17,7 @@ namespace quarkloom::formats {
 namespace {
 namespace fs = std::filesystem;
 
-hdf5::Handle open_own_file(fs::path const& path, std::string const& origin,
-                           FileVersion const& format) {
+void refuse_other_formats(fs::path const& path, std::string const& origin) {
   for (auto const* other : all_formats()) {
     if (origin.empty() || other->recognises == nullptr || !other->recognises(path)) continue;
     throw InputError(
@@ -26,9 +25,25 @@ hdf5::Handle open_own_file(fs::path const& path, std::string const& origin,
                 fmt::format("this is {}, but the deck names no such format", other->kind_of_file),
                 fmt::format("see docs/formats.md, and add format: {} at {}", other->name, origin)});
   }
-  hdf5::Handle file = hdf5::open_file(path, origin);
-  check_version(file, path, format);
-  return file;
+}
+
+/// The other formats are asked only about a file that is not ours, since each opens it again.
+hdf5::Handle open_own_file(fs::path const& path, std::string const& origin,
+                           FileVersion const& format) {
+  std::optional<hdf5::Handle> file;
+  try {
+    file = hdf5::open_file(path, origin);
+  } catch (InputError const&) {
+    refuse_other_formats(path, origin);
+    throw;
+  }
+  auto const has = [&](char const* group) {
+    return hdf5::reading(path.string(), [&] { return hdf5::exists(*file, group); });
+  };
+  if (!has("/perambulator") && !has("/meson") && !has("/baryon"))
+    refuse_other_formats(path, origin);
+  check_version(*file, path, format);
+  return std::move(*file);
 }
 
 class OwnPerambulators : public PerambulatorStore {

@@ -20,10 +20,11 @@ class PerambulatorStore {
     int nt = 0;
     physics::Boundary boundary = physics::Boundary::antiperiodic;
     physics::GammaBasis basis = physics::GammaBasis::degrand_rossi;
-    std::vector<int> source_times;   // sorted
-    std::string eigenvectors_id;     // empty if it is not recorded
-    std::string place;               // where a missing source time should be
-    std::string hermiticity_advice;  // what to look at first if tau(t0, t0) lacks that symmetry
+    std::vector<int> source_times;  // sorted
+    std::string eigenvectors_id;    // empty if it is not recorded
+    std::string place;              // where a missing source time should be
+    /// What to look at first if tau(t0, t0) lacks that symmetry.
+    std::string hermiticity_advice = "check the order of the axes and the gamma basis";
   };
 
   virtual ~PerambulatorStore() = default;

@@ -9,16 +9,17 @@
 //            1 + 4 * input + 2 * conjugated + 1 if this is its second end. Conjugating a hermitian
 //            line equals exchanging its ends, so there the last two terms are one bit, their xor.
 //   2 + 2 k  Its far end: 8 * (1 + that vertex's position) + 0 while that vertex has no order yet,
-//            or else 1 + its port. A vertex outside the part with fixed spins gives just its spin,
-//            which is below 8.
+//            or else 1 + its port. A vertex outside the part with fixed spins gives just 1 + its
+//            spin, which is below 8.
 //
 // Of all walks, those with the lexicographically least words survive. Their words are the skeleton,
 // and each is a Placement. The words hold no label and no factor, so signs enter in two places
 // only: a spin table's factor goes into Placement::scale, and an odd order of an antisymmetric
 // elemental's ports gives -1 in place(), from Catalog::moved().
 //
-// Example: a meson loop of two vertices, whose spin tables both have the number 5, joined by the
-// line of input 2 and its conjugate. If the first vertex meets the first end of both, it reads
+// Example: a meson loop of two vertices, whose spin tables have the number 5 in either order of
+// the ports, joined by the line of input 2 and its conjugate. If the first vertex meets the first
+// end of both, it reads
 //
 //   45 = 8 * 5 + 2 * 2 + 1,   9 = 1 + 4 * 2, 16,   11 = 1 + 4 * 2 + 2, 16,   0, 0
 //

@@ -13,18 +13,6 @@
 
 namespace quarkloom::wick {
 namespace {
-std::set<physics::Elemental> elementals_of(std::vector<Element> const& elements) {
-  std::set<physics::Operator const*> operators;
-  for (auto const& [sink, source] : elements) operators.insert({sink, source});
-  std::set<physics::Elemental> elementals;
-  for (auto const* op : operators) {
-    for (auto const& term : op->terms) {
-      for (auto const& vertex : term.vertices) elementals.insert(vertex.elemental);
-    }
-  }
-  return elementals;
-}
-
 using physics::Side;
 
 struct SignedTopology {
@@ -191,6 +179,18 @@ std::vector<bool> needed_inputs(tensor::Expressions const& expressions) {
 physics::Operator const& unit_operator() {
   static physics::Operator const unit{{physics::OperatorTerm{1, {}}}};
   return unit;
+}
+
+std::set<physics::Elemental> elementals_of(std::vector<Element> const& elements) {
+  std::set<physics::Operator const*> operators;
+  for (auto const& [sink, source] : elements) operators.insert({sink, source});
+  std::set<physics::Elemental> elementals;
+  for (auto const* op : operators) {
+    for (auto const& term : op->terms) {
+      for (auto const& vertex : term.vertices) elementals.insert(vertex.elemental);
+    }
+  }
+  return elementals;
 }
 
 Expansion expand(std::vector<Element> const& elements, Quarks const& quarks, bool use_symmetry) {

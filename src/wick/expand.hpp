@@ -1,5 +1,6 @@
 // wick/expand.hpp: from operators to signed tensor networks.
 #pragma once
+#include <set>
 #include <vector>
 
 #include "physics/operator.hpp"
@@ -23,6 +24,9 @@ struct Expansion {
   std::vector<bool> needed;         // whether a surviving diagram has that input
   std::size_t diagrams = 0;         // summed over the elements
 };
+
+/// Every elemental that the operators name.
+[[nodiscard]] std::set<physics::Elemental> elementals_of(std::vector<Element> const& elements);
 
 /// All Wick contractions with their signs; equal diagrams are merged, and cancelling ones dropped.
 /// The sign from the time boundary is left to the caller. Throws LimitError before the work that

@@ -85,7 +85,7 @@ std::string describe_eigenvectors(hdf5::Handle const& file, fs::path const& path
 
 void inspect(fs::path const& path, std::ostream& out, bool values) {
   for (auto const* format : formats::all_formats()) {
-    if (format->describe == nullptr || !format->recognises(path)) continue;
+    if (format->recognises == nullptr || !format->recognises(path)) continue;
     out << format->describe(path);
     return;
   }
