@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <array>
+#include <ranges>
 #include <set>
 
 #include "core/text.hpp"
@@ -36,11 +37,11 @@ std::optional<int> integer_among(std::string_view cell) {
 template <class Read>
 std::vector<int> last_integers(Row const& row, Read const& read) {
   std::vector<int> times;
-  for (auto cell = row.cells.rbegin(); cell != row.cells.rend(); ++cell) {
-    auto const time = read(*cell);
+  for (auto const cell : std::views::reverse(row.cells)) {
+    auto const time = read(cell);
     if (!time) break;
     // Bare integers in another order are more likely values.
-    if (!times.empty() && *time >= times.back() && is_value(*cell)) return {};
+    if (!times.empty() && *time >= times.back() && is_value(cell)) return {};
     times.push_back(*time);
   }
   if (times.size() < 3) return {};

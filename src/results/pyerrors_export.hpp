@@ -3,6 +3,7 @@
 #include <filesystem>
 #include <vector>
 
+#include "core/error.hpp"
 #include "results/ensemble.hpp"
 
 namespace quarkloom::results::pyerrors {

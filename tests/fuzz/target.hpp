@@ -21,8 +21,8 @@ inline std::filesystem::path file_with(std::string_view text) {
 }
 }  // namespace quarkloom::fuzz
 
-// NOLINTNEXTLINE(misc-definitions-in-headers, readability-identifier-naming): one source includes
-// it
+// Each program has one source, and libFuzzer fixes the name.
+// NOLINTNEXTLINE(misc-definitions-in-headers, readability-identifier-naming)
 extern "C" int LLVMFuzzerTestOneInput(std::uint8_t const* data, std::size_t size) try {
   quarkloom::fuzz::parse({reinterpret_cast<char const*>(data), size});
   return 0;
