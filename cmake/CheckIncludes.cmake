@@ -2,6 +2,8 @@
 # whose entries are parted by commas. Touches STAMP otherwise.
 string(REPLACE "," "|" allowed "${ALLOWED}")
 file(GLOB_RECURSE files ${SOURCE}/${FOLDER}/*.?pp)
+# A command's options belong to the program, and are checked with the folder above.
+list(REMOVE_ITEM files ${SOURCE}/${FOLDER}/command_line.cpp)
 foreach(file IN LISTS files)
   file(STRINGS ${file} lines REGEX "^#include \".*/")
   list(FILTER lines EXCLUDE REGEX "^#include \"(${allowed})/")

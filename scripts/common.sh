@@ -42,7 +42,7 @@ job_count() {
   echo "${CMAKE_BUILD_PARALLEL_LEVEL:-$((count < 1 ? 1 : count > 16 ? 16 : count))}"
 }
 
-# Configures the cpu preset. Arguments go to CMake. A new build takes Ninja if there is one.
+# Configures the cpu preset. Arguments go to CMake. New builds take Ninja if there is one.
 configure() {
   install_missing "${build_packages[@]}"
   if command -v ninja >/dev/null; then export CMAKE_GENERATOR=${CMAKE_GENERATOR:-Ninja}; fi

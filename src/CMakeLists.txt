@@ -52,10 +52,20 @@ foreach(name analysis sample)
   target_compile_definitions(quarkloom_${name} PRIVATE EIGEN_DONT_PARALLELIZE)
 endforeach()
 
+# The options of all commands belong to the program. Three are libraries of their own, so that the
+# tests of the engine and the readers do not wait for the analysis.
+foreach(name run plan)
+  quarkloom_library(commands/${name} COLD USES campaign EXCLUDE command_line.cpp)
+endforeach()
+quarkloom_library(commands/inspect COLD USES inputs results EXCLUDE command_line.cpp)
 file(GLOB_RECURSE parsers RELATIVE ${CMAKE_CURRENT_SOURCE_DIR}/commands CONFIGURE_DEPENDS
      commands/command_line.cpp)
-quarkloom_library(commands COLD USES ensemble plot operators sample kernels/elementals
-                  EXCLUDE main.cpp ${parsers} PRIVATE nlohmann_json::nlohmann_json)
+quarkloom_library(commands COLD
+                  USES commands/run commands/plan commands/inspect
+                       ensemble plot operators sample kernels/elementals
+                  EXCLUDE main.cpp ${parsers} run/run.cpp plan/plan.cpp plan/drawings.cpp
+                          inspect/inspect.cpp inspect/inspect_results.cpp
+                  PRIVATE nlohmann_json::nlohmann_json)
 list(TRANSFORM parsers PREPEND commands/)
 add_executable(quarkloom commands/main.cpp ${parsers})
 target_link_libraries(quarkloom PRIVATE quarkloom::commands CLI11::CLI11)

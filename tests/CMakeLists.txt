@@ -11,9 +11,9 @@ add_library(quarkloom_test_folders STATIC support/temporary_folder.cpp)
 target_include_directories(quarkloom_test_folders PUBLIC ${PROJECT_SOURCE_DIR}/tests)
 quarkloom_warnings(quarkloom_test_folders)
 add_library(quarkloom_test_support STATIC ${sources})
-target_link_libraries(quarkloom_test_support PUBLIC quarkloom_test_folders quarkloom::commands
-                                                    nlohmann_json::nlohmann_json GTest::gmock)
-add_dependencies(quarkloom_test_support quarkloom)
+target_link_libraries(quarkloom_test_support PUBLIC quarkloom_test_folders quarkloom::commands_run
+                      quarkloom::commands_plan quarkloom::commands_inspect
+                      nlohmann_json::nlohmann_json GTest::gmock)
 set_target_properties(quarkloom_test_support PROPERTIES UNITY_BUILD OFF)
 target_precompile_headers(quarkloom_test_support REUSE_FROM quarkloom_source_headers)
 target_compile_options(quarkloom_test_support PRIVATE $<$<CONFIG:Release>:-O1>)
@@ -23,9 +23,12 @@ quarkloom_warnings(quarkloom_test_support)
 foreach(name analysis comm deck hdf5 memory physics tensor)
   quarkloom_test(${name} quarkloom::${name} quarkloom_test_folders)
 endforeach()
-foreach(name campaign commands core ensemble exec files formats gauge graph identities inputs kernels
-             operators point provenance results sample schedule study wick)
+foreach(name exec files formats graph inputs provenance results schedule wick)
   quarkloom_test(${name} quarkloom_test_support)
+endforeach()
+foreach(name campaign commands core ensemble gauge identities kernels operators point sample study)
+  quarkloom_test(${name} quarkloom_test_support quarkloom::commands)
+  add_dependencies(test_${name} quarkloom)
 endforeach()
 
 # One libFuzzer program for each parser. Without QUARKLOOM_FUZZ they are only there to be linted.

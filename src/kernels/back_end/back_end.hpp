@@ -24,8 +24,9 @@
 #define QUARKLOOM_ON_DEVICE 0
 #endif
 
-// One binary uses the widest vectors of whichever processor runs it.
-#if defined(__x86_64__) && QUARKLOOM_HAS_VECTOR_TYPES && !defined(__SANITIZE_THREAD__)
+// One binary uses the widest vectors of whichever processor runs it. Sanitized builds cannot.
+#if defined(__x86_64__) && QUARKLOOM_HAS_VECTOR_TYPES && !defined(__SANITIZE_THREAD__) && \
+    !defined(__SANITIZE_ADDRESS__)
 #define QUARKLOOM_FOR_EACH_VECTOR_UNIT \
   __attribute__((target_clones("arch=x86-64-v4", "arch=x86-64-v3", "default")))
 #else
