@@ -20,6 +20,11 @@ void* operator new(std::size_t bytes) {
   if (void* const start = std::malloc(bytes)) return start;
   throw std::bad_alloc();
 }
+// A sanitizer's own would not match the delete below.
+void* operator new(std::size_t bytes, std::nothrow_t const& /*tag*/) noexcept {
+  ++allocations;
+  return std::malloc(bytes);
+}
 [[gnu::noinline]] void operator delete(void* start) noexcept { std::free(start); }
 [[gnu::noinline]] void operator delete(void* start, std::size_t /*bytes*/) noexcept {
   std::free(start);
