@@ -55,7 +55,8 @@ std::optional<fs::path> folder_of_deck(deck::Deck const& deck, int config, fs::p
 }
 
 deck::Deck inputs_in(fs::path const& folder, deck::Deck const& deck) {
-  deck::Deck moved{.quarks = deck.quarks,
+  deck::Deck moved{.sources = deck.sources,
+                   .quarks = deck.quarks,
                    .flavors = deck.flavors,
                    .elementals = deck.elementals,
                    .output = deck.output,
@@ -73,9 +74,12 @@ deck::Deck inputs_in(fs::path const& folder, deck::Deck const& deck) {
 std::vector<fs::path> quark_files(deck::Deck const& deck, int config) {
   std::vector<fs::path> paths;
   for (auto const& [role, pattern] : inputs_by_role(deck)) {
-    if (std::error_code ignored;
-        role.starts_with("flavor") && fs::exists(pattern.at(config), ignored))
-      paths.push_back(pattern.at(config));
+    if (!role.starts_with("flavor")) continue;
+    // With a file for each source time, there need be none for time 0.
+    auto const files = pattern.per_source(config);
+    auto const& sources = deck.sources.values;
+    auto const path = files && !sources.empty() ? files->at(sources.front()) : pattern.at(config);
+    if (std::error_code ignored; fs::exists(path, ignored)) paths.push_back(path);
   }
   return paths;
 }
