@@ -66,13 +66,12 @@ formats::ElementalData elementals(Workload const& workload, std::minstd_rand& en
   Problems problems;
   auto const deck = deck::parse(workload.deck(), "deck.yaml", problems);
   problems.throw_if_any();
-  std::vector<wick::Element> elements;
-  elements.reserve(deck.operators.size());
-  for (auto const& op : deck.operators) elements.push_back({&op.value, &op.value});
+  wick::Matrix all;
+  for (auto const& op : deck.operators) all.sinks.push_back(&op.value);
 
   std::size_t const n = workload.vectors;
   formats::ElementalData data{workload.nt, workload.vectors};
-  for (auto const& elemental : wick::elementals_of(elements)) {
+  for (auto const& elemental : wick::elementals_of({all})) {
     auto& values = data.elementals[elemental] =
         random_values(workload.nt * n * n * (elemental.rank == 3 ? n : 1), n, engine);
     if (elemental.name != physics::local_elemental) continue;

@@ -26,8 +26,11 @@ double zgemm_rate(int repeats, bool on_host) {
     auto* const data = reinterpret_cast<Complex*>(storage.get());
     kernels::Copy const fill{storage.get(), std::as_bytes(std::span(ones)).data(),
                              ones.size() * sizeof(Complex)};
-    kernels::Steps const step{
-        n, {2}, {n, n, n}, {{data + 2 * n * n, 0, 0, 0, 1}}, {}, {{1, data, data + n * n}}};
+    kernels::Steps const step{tensor::cube(2, n),
+                              {n, n, n},
+                              {{data + 2 * n * n, 0, 0, 0, 1}},
+                              {},
+                              {{1, data, data + n * n}}};
     queue->copy({&fill, 1});
     for (int k = 0; k <= 3 * repeats; ++k) {
       queue->run(step, {});

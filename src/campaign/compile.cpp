@@ -8,7 +8,7 @@
 #include "comm/together.hpp"
 #include "core/bytes.hpp"
 #include "core/machine.hpp"
-#include "graph/subsets.hpp"
+#include "graph/limits.hpp"
 
 namespace quarkloom::campaign {
 namespace {
@@ -70,6 +70,10 @@ study::Compiled compile(study::Study const& study, CampaignStatus const& status,
     throw InputError(Problem{study.deck().correlators.front().place,
                              fmt::format("the correlators need {}", error.what()),
                              "use fewer baryons in an operator"});
+  } catch (graph::SizeError const& error) {
+    throw InputError(Problem{study.deck().correlators.front().place,
+                             fmt::format("the correlators need {}", error.what()),
+                             "use fewer momenta, or split the correlators over several decks"});
   } catch (exec::BudgetError const& error) {
     throw InputError(too_little(error, constraints));
   }

@@ -70,7 +70,7 @@ std::vector<std::size_t> element_outputs(study::Study const& study) {
     }
   }
   std::size_t const count = study.vacuum().sinks.size() + study.vacuum().sources.size();
-  for (std::size_t k = 0; k < count; ++k) outputs.push_back(study.outputs().size() + k);
+  for (std::size_t k = 0; k < count; ++k) outputs.push_back(outputs.size());
   return outputs;
 }
 

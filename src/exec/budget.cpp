@@ -7,6 +7,7 @@
 
 #include "exec/encoder.hpp"
 #include "exec/issuer.hpp"
+#include "schedule/blocks.hpp"
 #include "schedule/tiling.hpp"
 
 namespace quarkloom::exec {
@@ -17,6 +18,13 @@ using memory::Policy;
 constexpr int most_sources = 8;
 constexpr std::size_t most_tiles = 8;  // along an axis
 constexpr double most_tiled_nodes = 3e7;
+
+// A short budget holds at least this many blocks, so that little is moved that is not needed.
+constexpr std::size_t blocks_in_budget = 32;
+
+// Traces of a cut table apply their weights for each block, which only large tensors can hide.
+constexpr std::size_t least_large_bytes = std::size_t{384} << 10U;
+constexpr std::size_t times_larger_if_small = 32;
 
 // Times in multiply-adds. The link to a GPU is dearer still, but by then the cap on extra work
 // binds.
@@ -38,26 +46,34 @@ std::size_t count_distinct(Pairs pairs, int schedule::TimePair::* time) {
 int sources_to_hold(graph::Dag const& dag, Pairs pairs) {
   auto work = graph::count_work(dag);
   for (graph::NodeId id = 0; id < dag.nodes.size(); ++id) {
-    if (dag.nodes[id].is_input()) work.add(dag.nodes[id].scope, cost_of_reading * dag.elements(id));
+    auto const& node = dag.nodes[id];
+    if (node.is_input()) work.add(node.scope, cost_of_reading * node.members * dag.elements(id));
   }
   if (work.per_sink < 0.05 * work.per_pair) return 1;
   return std::clamp(static_cast<int>(count_distinct(pairs, &schedule::TimePair::source)), 1,
                     most_sources);
 }
 
-/// The DAG cut into the fewest tiles whose steps fit, or nothing if they fit as they are.
-std::optional<graph::Dag> sliced(graph::Dag const& dag, std::size_t budget) {
+/// The DAG cut into small blocks and then into the fewest tiles whose steps fit, or nothing if it
+/// needs neither.
+std::optional<graph::Dag> sliced(graph::Dag const& whole, std::size_t budget) {
+  auto blocks = schedule::cut_into_blocks(
+      whole, [&](std::size_t member) { return budget / blocks_in_budget / member; });
+  if (schedule::least_step_bytes(blocks ? *blocks : whole) <= budget) return blocks;
+  blocks = schedule::cut_into_blocks(whole, [](std::size_t) { return 1; });
+  auto const& dag = blocks ? *blocks : whole;
   std::size_t needed = schedule::least_step_bytes(dag);
-  if (needed <= budget) return {};
+  if (needed <= budget) return blocks;
   for (std::size_t tiles = 2; tiles <= most_tiles; ++tiles) {
-    std::size_t const extent = schedule::count_tiles(dag.extent, tiles);
     double nodes = 0;
+    std::size_t extent = 0;
     for (auto const& node : dag.nodes) {
-      nodes += 1.0 * tensor::count_elements({node.layout.rank}, tiles) *
+      nodes += 1.0 * tensor::count_elements(tensor::cube(node.layout.rank, tiles)) *
                (1 + tiles * node.products.size());
+      extent = std::max<std::size_t>(extent, std::ranges::max(node.layout.extents));
     }
-    if (extent < 2 || extent == dag.extent || nodes > most_tiled_nodes) break;
-    auto tiled = schedule::tile(dag, extent);
+    if (extent <= std::max<std::size_t>(tiles, 2) || nodes > most_tiled_nodes) break;
+    auto tiled = schedule::tile(dag, tiles);
     needed = std::min(needed, schedule::least_step_bytes(tiled));
     if (needed <= budget) return tiled;
   }
@@ -94,6 +110,7 @@ class Fitter {
     if (double const narrow = schedule::Options{}.window_share;
         peak_of(program) > budget() && !program.barriers && options_.window_share > narrow) {
       options_.window_share = narrow;
+      options_.grain = schedule::Options{}.grain;
       program.schedule = schedule::make_schedule(*dag_, options_);
     }
     if (peak_of(program) <= budget()) {
@@ -210,7 +227,11 @@ class Fitter {
 
 Program fit(graph::Dag const& dag, Pairs pairs, Loader const& loader,
             Constraints const& constraints) {
-  return Fitter(dag, pairs, loader, constraints).run();
+  auto const blocks = schedule::cut_into_blocks(dag, [&](std::size_t member) {
+    return constraints.batch_limits.block_bytes / member *
+           (member < least_large_bytes ? times_larger_if_small : 1);
+  });
+  return Fitter(blocks ? *blocks : dag, pairs, loader, constraints).run();
 }
 
 Statistics predict(Program const& program, Pairs pairs) {

@@ -21,6 +21,16 @@ struct Read {
   std::vector<Target> targets;
 };
 
+/// Nodes or tables of traces, for each of some time pairs.
+struct BatchWork {
+  std::vector<std::uint32_t> members;
+  std::size_t lanes = 0;
+  /// For each lane and member: its result and then its operands, in the order of
+  /// graph::for_each_operand(), or lefts before rights. The result of traces is the host block of
+  /// their scope.
+  std::vector<Complex*> addresses;
+};
+
 /// Turns a time pair's traces into its outputs.
 struct Finish {
   std::size_t pair = 0;
@@ -35,8 +45,7 @@ struct Command {
   int parts = 1;
   double cost = 0;  // see schedule::Batch
   memory::Waits waits;
-  kernels::Steps steps;
-  kernels::Traces traces;
+  BatchWork batch;
   std::vector<kernels::Copy> copies;
   Read read;
   Finish finish;

@@ -1,9 +1,10 @@
-// exec/encoder.hpp: writes a batch's work out with the addresses that its tensors have just now.
+// exec/encoder.hpp: finds the addresses that a batch's tables have just now.
 #pragma once
 #include <array>
 #include <span>
 #include <vector>
 
+#include "exec/batch_runner.hpp"
 #include "exec/command.hpp"
 #include "exec/program.hpp"
 
@@ -38,9 +39,8 @@ class Encoder {
         slot_(slot),
         lane_(lane) {}
 
-  void add_steps(std::span<std::uint32_t const> nodes, kernels::Steps& steps) const;
-  void add_traces(std::span<std::uint32_t const> members, Complex* results,
-                  kernels::Traces& traces) const;
+  void add_steps(BatchWork& work) const;
+  void add_traces(BatchWork& work, Complex* results) const;
 
  private:
   [[nodiscard]] Complex* address(graph::NodeId node) const;
@@ -53,5 +53,5 @@ class Encoder {
 };
 
 /// Gives a command the storage that the program's largest batch needs.
-void reserve_for(Program const& program, std::span<Command> commands);
+void reserve_for(Program const& program, BatchSizes const& sizes, std::span<Command> commands);
 }  // namespace quarkloom::exec

@@ -1,8 +1,10 @@
 #include "exec/executor.hpp"
 
 #include <algorithm>
+#include <bit>
 #include <thread>
 
+#include "exec/batch_runner.hpp"
 #include "exec/command_queue.hpp"
 #include "exec/encoder.hpp"
 #include "exec/issuer.hpp"
@@ -22,7 +24,7 @@ constexpr std::size_t batches_to_estimate = 10'000;
 
 /// Tiles are cut from whole blocks, which need room of their own.
 std::size_t uncut_elements(graph::Dag const& dag, graph::Node const& node) {
-  return dag.extent == dag.input_extent ? 0 : tensor::count_elements(node.layout, dag.input_extent);
+  return dag.tiles == 1 ? 0 : tensor::count_elements(dag.inputs[node.input]);
 }
 }  // namespace
 
@@ -31,7 +33,7 @@ Staging::Staging(Program const& program, Loader const& loader) {
   for (auto const& node : dag.nodes) {
     if (!node.is_input()) continue;
     std::size_t const needed =
-        loader.staging_size(node.input) + (node.block + 1) * uncut_elements(dag, node);
+        loader.staging_size(node.input) + std::bit_width(node.blocks) * uncut_elements(dag, node);
     elements = std::max(elements, (needed + 3) / 4 * 4);
   }
   constexpr std::size_t wanted_bytes = std::size_t{128} << 20U;
@@ -52,8 +54,9 @@ class Executor::Run final : public CommandSink {
         slots_(std::max<std::size_t>(least_slots, 4 * owner.program_->memory.lag)),
         queue_(slots_, workers_, staging_.buffers,
                Throttle(workers_, {static_cast<int>(slots_ / 2), staging_.buffers}, owner.fixed_)),
-        outputs_(owner.program_->schedule) {
-    reserve_for(*owner.program_, queue_.commands());
+        outputs_(owner.program_->schedule),
+        sizes_(*owner.program_) {
+    reserve_for(*owner.program_, sizes_, queue_.commands());
     host_blocks_.reserve(owner.program_->schedule.units.size());
     if (staging_.bytes() > owner.staging_bytes_) {
       owner.staging_ = owner.device_->allocate_host(staging_.bytes());
@@ -128,30 +131,40 @@ class Executor::Run final : public CommandSink {
     auto const raw = raw_values(task);
     std::size_t const uncut = uncut_elements(*dag_, dag_->nodes[targets.front().node]);
     std::array<Complex*, blocks_per_input> blocks{};
-    for (auto const& [node, data] : targets) {
-      int const block = dag_->nodes[node].block;
+    auto const for_each_block = [&](auto visit) {
+      for (auto const& [id, data] : task.command->read.targets) {
+        auto const& node = dag_->nodes[id];
+        Complex* member = data;
+        for (unsigned rest = node.blocks; rest != 0; rest &= rest - 1) {
+          visit(node, std::countr_zero(rest), member);
+          member += schedule::member_bytes(node.layout) / sizeof(Complex);
+        }
+      }
+    };
+    for_each_block([&](auto const&, int block, Complex* data) {
       blocks.at(block) = uncut == 0 ? data : raw.data() + raw.size() + block * uncut;
-    }
+    });
     loader_->convert(input, times, raw, blocks);
     if (uncut == 0) return;
-    for (auto const& [node, data] : targets) {
-      schedule::cut_tile(*dag_, dag_->nodes[node], blocks.at(dag_->nodes[node].block), data);
-    }
+    for_each_block([&](graph::Node const& node, int block, Complex* data) {
+      schedule::cut_tile(*dag_, node, blocks.at(block), data);
+    });
   }
 
   void work(int worker) {
-    auto const queue = owner_->device_->make_queue();
+    BatchRunner runner(owner_->program_->schedule, sizes_, *owner_->device_);
     for (auto task = queue_.next_task({}, worker); task; task = queue_.next_task(task, worker)) {
       Command const& command = *task->command;
       switch (command.kind) {
         case Command::Kind::steps:
-          queue->run(command.steps, {task->part, command.parts});
+          runner.run_steps(command.batch, {task->part, command.parts});
           break;
         case Command::Kind::traces:
-          queue->run(command.traces, {task->part, command.parts});
+          runner.run_traces(command.batch, {task->part, command.parts});
           break;
         case Command::Kind::copy:
-          queue->copy(command.copies);
+          runner.queue().copy(command.copies);
+          runner.queue().wait();
           break;
         case Command::Kind::read:
           convert(*task);
@@ -161,7 +174,6 @@ class Executor::Run final : public CommandSink {
           ++finished_;
           break;
       }
-      queue->wait();
     }
   }
 
@@ -174,6 +186,7 @@ class Executor::Run final : public CommandSink {
   std::size_t slots_;
   CommandQueue queue_;
   Outputs outputs_;  // a finish waits for all earlier commands, so no two use it at once
+  BatchSizes sizes_;
   std::size_t finished_ = 0;
   std::vector<std::byte*> host_blocks_;
   std::size_t slab_ = 0, slab_used_ = 0;

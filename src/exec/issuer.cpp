@@ -222,20 +222,18 @@ class Issuer final : public memory::Client {
     emit(traces ? Command::Kind::traces : Command::Kind::steps, waits_, [&](Command& command) {
       command.parts = parts;
       command.cost = cost * lanes.size();
-      command.steps.steps.clear();
-      command.steps.addends.clear();
-      command.steps.products.clear();
-      command.traces.groups.clear();
+      command.batch.members.assign(members.begin(), members.end());
+      command.batch.lanes = lanes.size();
+      command.batch.addresses.clear();
       for (auto const& lane : lanes) {
         Encoder const encoder(*schedule_, ids_, manager_, sink_->pool(), pass().slot, lane.index);
         if (traces) {
           auto const block = trace_block(pass().scope, lane.index);
           command.waits.all_until =
               std::max(command.waits.all_until, manager_.host()[block].last_use);
-          encoder.add_traces(members, reinterpret_cast<Complex*>(host_address(block)),
-                             command.traces);
+          encoder.add_traces(command.batch, reinterpret_cast<Complex*>(host_address(block)));
         } else {
-          encoder.add_steps(members, command.steps);
+          encoder.add_steps(command.batch);
         }
       }
     });

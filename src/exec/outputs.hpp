@@ -1,4 +1,4 @@
-// exec/outputs.hpp: the last, scalar stage of a time pair, on the host.
+// exec/outputs.hpp: the last, scalar stage of a time pair, on the host. See graph/projection.hpp.
 #pragma once
 #include <array>
 #include <span>
@@ -15,8 +15,14 @@ class Outputs {
   std::span<Complex const> evaluate(std::array<Complex const*, 3> const& traces);
 
  private:
+  void add_values(std::array<Complex const*, 3> const& traces);
+  void add_amplitudes(graph::AmplitudeTerm const& term);
+  void project(graph::ProjectedMatrix const& matrix, Complex* outputs);
+
   schedule::Schedule const* schedule_;
-  std::vector<std::uint8_t> phases_;  // of each trace
-  std::vector<Complex> values_, outputs_;
+  graph::Projection const* projection_;
+  std::vector<std::uint8_t> phases_;    // of each trace
+  std::vector<std::size_t> starts_{0};  // of each value
+  std::vector<Complex> values_, factors_, amplitudes_, column_, outputs_;
 };
 }  // namespace quarkloom::exec

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <bit>
 #include <limits>
+#include <optional>
+#include <utility>
 
 namespace quarkloom::graph {
 namespace {
@@ -17,10 +19,10 @@ Axes ordered_like(Axes const& model, Edges group, Edges pair) {
   Axes axes;
   for (auto const edge : model.all()) {
     if (!has(group, edge) || has(axes.set(), edge)) continue;
-    axes.push_back(edge);
+    axes.push_back(edge, model.extent_of(edge));
     if (!has(pair, edge)) continue;
     axes.layout.packed = static_cast<std::int8_t>(axes.layout.rank - 1);
-    axes.push_back(std::countr_zero(pair & ~bit(edge)));
+    axes.push_back(std::countr_zero(pair & ~bit(edge)), model.extent_of(edge));
   }
   return axes;
 }
@@ -38,7 +40,7 @@ Axes joined(Axes first, Axes const& second) {
   if (second.layout.packed >= 0) {
     first.layout.packed = static_cast<std::int8_t>(first.layout.rank + second.layout.packed);
   }
-  for (auto const edge : second.all()) first.push_back(edge);
+  for (auto const edge : second.all()) first.push_back(edge, second.extent_of(edge));
   return first;
 }
 
@@ -68,6 +70,7 @@ std::uint8_t antisymmetric_axes(Axes const& axes, Edges antisymmetric) {
 /// A node in another layout. Into a packed layout goes its antisymmetric part.
 struct Builder::Copy {
   NodeId node = 0;
+  std::uint32_t members = 0;
   tensor::Layout layout;
   tensor::Reordering reordering;
   double sign = 1;
@@ -93,6 +96,11 @@ struct Builder::Arrangement {
   bool conjugate = false;
 };
 
+Builder::Builder(Dag& dag, tensor::Catalog const& catalog, Savings savings)
+    : dag_(&dag), catalog_(&catalog), savings_(savings) {
+  dag.inputs.resize(catalog.inputs().size());
+}
+
 NodeId Builder::add(Node node) {
   if (!node.is_input()) {
     std::optional<tensor::Scope> scope;
@@ -105,27 +113,33 @@ NodeId Builder::add(Node node) {
   return dag_->nodes.size() - 1;
 }
 
-NodeId Builder::input(int input, int block) {
-  auto const [id, is_new] =
-      input_ids_.intern(std::array{std::uint32_t(input), std::uint32_t(block)});
-  if (is_new) {
-    auto const& properties = catalog_->inputs()[input];
-    bool const antisymmetric = properties.symmetry == tensor::Symmetry::antisymmetric;
-    inputs_.push_back(
-        add({.layout = {static_cast<std::int8_t>(properties.rank)},
-             .scope = properties.scope,
-             .antisymmetric_axes = std::uint8_t(antisymmetric ? bit(properties.rank) - 1 : 0),
-             .input = input,
-             .block = block}));
-  }
-  return inputs_[id];
+NodeId Builder::input(int input, std::uint16_t blocks, tensor::Layout const& layout) {
+  auto const [at, is_new] = inputs_.try_emplace(input);
+  if (!is_new) return at->second;
+  auto const& properties = catalog_->inputs()[input];
+  bool const antisymmetric = properties.symmetry == tensor::Symmetry::antisymmetric;
+  dag_->inputs[input] = layout;
+  return at->second =
+             add({.layout = layout,
+                  .members = std::uint32_t(std::popcount(blocks)),
+                  .scope = properties.scope,
+                  .antisymmetric_axes = std::uint8_t(antisymmetric ? bit(layout.rank) - 1 : 0),
+                  .input = input,
+                  .blocks = blocks});
 }
 
-void Builder::forget() {
-  copy_ids_ = {};
-  copies_.clear();
-  trace_ids_ = {};
-  first_trace_ = dag_->traces.size();
+CouplingId Builder::turned(CouplingId id, bool swapped, bool conjugate) {
+  if (!swapped && !conjugate) return id;
+  auto const [number, is_new] = turned_ids_.intern(std::array{id, 2U * swapped + conjugate});
+  if (is_new) {
+    auto entries = dag_->entries(id);
+    for (auto& entry : entries) {
+      if (swapped) std::swap(entry.left, entry.right);
+      entry.weight = conjugate_if(conjugate, entry.weight);
+    }
+    turned_.push_back(add(std::move(entries)));
+  }
+  return turned_[number];
 }
 
 Edges Builder::antisymmetric_edges(View const& view) const {
@@ -137,7 +151,13 @@ Edges Builder::antisymmetric_edges(View const& view) const {
 }
 
 Builder::Copy Builder::copy_for(View const& view, Axes const& axes, bool conjugate) const {
-  Copy copy{view.node, axes.layout, reordering(view.axes, axes, conjugate != view.conjugate)};
+  Copy copy{view.node, dag_->nodes[view.node].members, axes.layout,
+            reordering(view.axes, axes, conjugate != view.conjugate)};
+  if (view.unfolding != nullptr) {
+    copy.members = view.unfolding->members;
+    copy.needed = true;
+    return copy;
+  }
   auto const order = std::span(copy.reordering.axes).first(axes.layout.rank);
   // Antisymmetric axes change places for a sign.
   auto const antisymmetric = dag_->nodes[view.node].antisymmetric_axes;
@@ -159,7 +179,26 @@ double Builder::cost_of(Copy const& copy) const {
   int const last = copy.layout.rank - 1;
   double const strided = copy.reordering.axes[last] == last ? 1 : 2;
   bool const hoisted = dag_->nodes[copy.node].scope != tensor::Scope::pair;
-  return strided * dag_->elements(copy.node) / (hoisted ? 4 : 1);
+  return strided * copy.members * dag_->elements(copy.node) / (hoisted ? 4 : 1);
+}
+
+std::vector<Addend> Builder::addends_of(View const& view, Axes const& axes, Copy const& copy) {
+  if (view.unfolding == nullptr) {
+    auto const [at, is_new] = identities_.try_emplace(copy.members);
+    if (is_new) at->second = add(identity_coupling(copy.members));
+    return {{1, view.node, at->second, copy.reordering}};
+  }
+  std::vector<Addend> addends;
+  bool const conjugate = copy.reordering.conjugate;
+  for (auto const& image : view.unfolding->images) {
+    Axes moved = view.axes;
+    for (int axis = 0; axis < axes.layout.rank; ++axis)
+      moved.edges[axis] = view.axes.edges[image.axes[axis]];
+    addends.push_back({conjugate_if(conjugate, image.coefficient), view.node,
+                       turned(image.coupling, false, conjugate),
+                       reordering(moved, axes, conjugate != image.conjugate)});
+  }
+  return addends;
 }
 
 View Builder::stored_as(View const& view, Axes const& axes, bool conjugate) {
@@ -169,13 +208,19 @@ View Builder::stored_as(View const& view, Axes const& axes, bool conjugate) {
   auto const [id, is_new] = copy_ids_.intern(copy.key());
   if (is_new) {
     Edges const antisymmetric = antisymmetric_edges(view);
-    Node node{.layout = axes.layout, .antisymmetric_axes = antisymmetric_axes(axes, antisymmetric)};
-    node.addends.push_back({1, view.node, copy.reordering});
-    if (auto const first = axes.layout.packed; first >= 0) {
-      if (!has(antisymmetric, axes.edges[first]) || !has(antisymmetric, axes.edges[first + 1])) {
-        node.addends[0].coefficient = 0.5;
-        auto& mirror = node.addends.emplace_back(Addend{-0.5, view.node, copy.reordering});
-        std::swap(mirror.reordering.axes[first], mirror.reordering.axes[first + 1]);
+    Node node{.layout = axes.layout,
+              .members = copy.members,
+              .antisymmetric_axes = antisymmetric_axes(axes, antisymmetric),
+              .addends = addends_of(view, axes, copy)};
+    if (auto const first = axes.layout.packed;
+        first >= 0 &&
+        (!has(antisymmetric, axes.edges[first]) || !has(antisymmetric, axes.edges[first + 1]))) {
+      for (auto addend : std::exchange(node.addends, {})) {
+        addend.coefficient *= 0.5;
+        node.addends.push_back(addend);
+        addend.coefficient = -addend.coefficient;
+        std::swap(addend.reordering.axes[first], addend.reordering.axes[first + 1]);
+        node.addends.push_back(addend);
       }
     }
     copies_.push_back(add(std::move(node)));
@@ -184,15 +229,16 @@ View Builder::stored_as(View const& view, Axes const& axes, bool conjugate) {
   return stored;
 }
 
-View Builder::sum(std::span<View const> terms) {
-  View const& first = terms.front();
-  if (terms.size() == 1) return first;
-  Node node{.layout = first.axes.layout};
+View Builder::sum(std::span<ViewTerm const> terms, std::uint32_t members) {
+  View const& first = terms.front().left;
+  Node node{.layout = first.axes.layout, .members = members};
   Edges antisymmetric = first.axes.set();
   for (auto const& term : terms) {
-    antisymmetric &= antisymmetric_edges(term);
-    node.addends.push_back({conjugate_if(first.conjugate, term.scale), term.node,
-                            reordering(term.axes, first.axes, term.conjugate != first.conjugate)});
+    View const view = stored_as(term.left, term.left.axes, term.left.conjugate);
+    antisymmetric &= antisymmetric_edges(view);
+    node.addends.push_back({conjugate_if(first.conjugate, view.scale), view.node,
+                            turned(term.coupling, false, first.conjugate),
+                            reordering(view.axes, first.axes, view.conjugate != first.conjugate)});
   }
   node.antisymmetric_axes = antisymmetric_axes(first.axes, antisymmetric);
   return {add(std::move(node)), first.conjugate, 1, first.axes};
@@ -212,9 +258,11 @@ Builder::Reading Builder::best_reading(View const& view, Axes const& rows, Axes 
   return turned.cost < plain.cost ? turned : plain;
 }
 
-Builder::Arrangement Builder::best_arrangement(std::span<ViewPair const> terms, Edges pair,
+Builder::Arrangement Builder::best_arrangement(std::span<ViewTerm const> terms,
+                                               std::uint32_t members, Edges pair,
                                                Axes const* wanted) const {
-  auto const& [a, b] = terms.front();
+  View const& a = terms.front().left;
+  View const& b = terms.front().right;
   Edges const inner = a.axes.set() & b.axes.set();
   Arrangement best;
   double least = std::numeric_limits<double>::infinity();
@@ -222,8 +270,9 @@ Builder::Arrangement Builder::best_arrangement(std::span<ViewPair const> terms, 
     auto const& [rows, common, columns, swapped, conjugate] = trial;
     Axes const result = joined(rows, columns);
     double cost = 0;
-    if (wanted != nullptr && *wanted != result) cost = count_elements(result.layout, dag_->extent);
-    for (auto const& [first, second] : terms) {
+    if (wanted != nullptr && *wanted != result)
+      cost = 1.0 * members * count_elements(result.layout);
+    for (auto const& [first, second, coupling] : terms) {
       if (cost >= least) return;
       cost += best_reading(swapped ? second : first, rows, common, conjugate).cost;
       cost += best_reading(swapped ? first : second, common, columns, conjugate).cost;
@@ -247,17 +296,24 @@ Builder::Arrangement Builder::best_arrangement(std::span<ViewPair const> terms, 
   return best;
 }
 
-View Builder::product(std::span<ViewPair const> terms, Edges pair, Axes const* wanted) {
-  if (dag_->extent < 2) pair = 0;
-  auto const [rows, inner, columns, swapped, conjugate] = best_arrangement(terms, pair, wanted);
+View Builder::product(std::span<ViewTerm const> terms, std::uint32_t members, Edges pair,
+                      Axes const* wanted) {
+  if (pair != 0) {
+    auto const edge = static_cast<tensor::Edge>(std::countr_zero(pair));
+    auto const& [left, right, coupling] = terms.front();
+    if ((has(left.axes.set(), edge) ? left : right).axes.extent_of(edge) < 2) pair = 0;
+  }
+  auto const [rows, inner, columns, swapped, conjugate] =
+      best_arrangement(terms, members, pair, wanted);
   Axes const result = joined(rows, columns);
-  auto const count = [&](Axes const& axes) { return count_elements(axes.layout, dag_->extent); };
+  auto const count = [&](Axes const& axes) { return count_elements(axes.layout); };
   Node node{.layout = result.layout,
+            .members = members,
             .antisymmetric_axes = antisymmetric_axes(result, 0),
             .row_rank = rows.layout.rank,
             .shape = {count(rows), count(columns), count(inner)}};
   double const both_halves = inner.layout.packed < 0 ? 1 : 2;
-  for (auto const& [first, second] : terms) {
+  for (auto const& [first, second, coupling] : terms) {
     View const& a = swapped ? second : first;
     View const& b = swapped ? first : second;
     Reading const read_a = best_reading(a, rows, inner, conjugate);
@@ -265,7 +321,8 @@ View Builder::product(std::span<ViewPair const> terms, Edges pair, Axes const* w
     Reading const read_b = best_reading(b, inner, columns, conjugate);
     View const right = stored_as(b, read_b.axes, read_b.conjugate);
     node.products.push_back({conjugate_if(conjugate, both_halves * left.scale * right.scale),
-                             left.node, right.node, read_a.access, read_b.access});
+                             left.node, right.node, turned(coupling, swapped, conjugate),
+                             read_a.access, read_b.access});
   }
   // A GPU batches only products with one coefficient, so the view takes the first one over.
   Complex const scale = node.products.front().coefficient;
@@ -273,20 +330,22 @@ View Builder::product(std::span<ViewPair const> terms, Edges pair, Axes const* w
   return {add(std::move(node)), conjugate, conjugate_if(conjugate, scale), result};
 }
 
-WeightedTrace Builder::trace(View const& left, View const& right) {
+WeightedTrace Builder::trace(ViewTerm const& term, CouplingId weights, std::uint32_t size) {
   auto const cost_in = [&](Axes const& axes) {
-    return cost_of(copy_for(left, axes, left.conjugate)) +
-           cost_of(copy_for(right, axes, right.conjugate));
+    return cost_of(copy_for(term.left, axes, term.left.conjugate)) +
+           cost_of(copy_for(term.right, axes, term.right.conjugate));
   };
-  Axes const& axes = cost_in(left.axes) <= cost_in(right.axes) ? left.axes : right.axes;
-  View a = stored_as(left, axes, left.conjugate);
-  View b = stored_as(right, axes, right.conjugate);
-  if (b.node < a.node) std::swap(a, b);
-  bool const mixed = a.conjugate != b.conjugate;
-  auto const [id, is_new] = trace_ids_.intern(std::array{a.node, b.node, NodeId{mixed}});
-  if (is_new) dag_->traces.push_back({a.node, b.node, mixed});
+  bool const follows_left =
+      term.left.axes == term.right.axes || cost_in(term.left.axes) <= cost_in(term.right.axes);
+  Axes const& axes = follows_left ? term.left.axes : term.right.axes;
+  View const a = stored_as(term.left, axes, term.left.conjugate);
+  View const b = stored_as(term.right, axes, term.right.conjugate);
+  auto const [id, is_new] =
+      trace_ids_.intern(std::array{a.node, b.node, term.coupling, 2U * a.conjugate + b.conjugate});
+  if (is_new)
+    dag_->traces.push_back(
+        {a.node, b.node, term.coupling, weights, size, a.conjugate, b.conjugate});
   double const both_halves = axes.layout.packed < 0 ? 1 : 2;
-  return {both_halves * a.scale * b.scale,
-          {static_cast<std::uint32_t>(first_trace_ + id), a.conjugate}};
+  return {both_halves * a.scale * b.scale, id};
 }
 }  // namespace quarkloom::graph

@@ -1,27 +1,58 @@
-// graph/families.hpp: gathers the pieces that have one shape, so that they are planned together.
+// graph/families.hpp: gathers the networks that have one shape, so that they are planned together.
 #pragma once
 #include <cstdint>
 #include <vector>
 
-#include "graph/dag.hpp"
-#include "graph/savings.hpp"
 #include "tensor/canonical.hpp"
-#include "tensor/network.hpp"
+#include "tensor/expressions.hpp"
+#include "tensor/id_sets.hpp"
 
 namespace quarkloom::graph {
-/// One network, to be evaluated for several sums of labels.
+/// What is asked of a family for one sum of labels.
+struct Target {
+  std::uint32_t value = 0;                      // in Dag::values
+  tensor::SetId spins = tensor::IdSets::empty;  // choices of a spin table for each vertex
+};
+
 struct Family {
   tensor::Network network;
   tensor::Slots antisymmetric_vertices = 0;
   std::vector<tensor::Scope> scopes;  // of each slot
   tensor::SumTable labels;
-  std::vector<tensor::SumId> targets;
-  std::vector<std::uint32_t> values;  // of each target, in Dag::values
+  std::vector<Target> targets;  // for the first sums in `labels`
 };
 
-/// Makes room for the families' values in `dag`, and writes its outputs in terms of them. Diagrams
-/// of one output that differ only in the labels of their largest piece become one target.
-[[nodiscard]] std::vector<Family> gather_families(tensor::Expressions const& expressions,
-                                                  tensor::Canonicaliser& canonicaliser,
-                                                  Savings savings, Dag& dag);
+/// Finds the family of a network with labels, and numbers its vertices as the family does.
+class Families {
+ public:
+  /// The network is the family's with these labels, times their value, then perhaps conjugated.
+  struct Enrolment {
+    std::uint32_t family = 0, placement = 0;
+    bool conjugate = false;
+    tensor::SumEntry labels;
+  };
+
+  Families(tensor::Expressions const& expressions, tensor::Canonicaliser& canonicaliser);
+
+  /// For a piece whose arguments refer to `labels`. Equal networks get equal numbers.
+  std::uint32_t enrol(tensor::Piece const& piece, tensor::Index const& labels);
+  [[nodiscard]] Enrolment const& enrolment(std::uint32_t id) const { return enrolments_[id]; }
+
+  [[nodiscard]] std::vector<tensor::Placement> const& placements(std::uint32_t shape);
+  [[nodiscard]] std::vector<Family>& all() { return families_; }
+
+ private:
+  void rank_labels();
+  Enrolment place(std::uint32_t shape, tensor::Index const& labels);
+  void add_family(tensor::Network network, tensor::Index const& example);
+
+  tensor::Expressions const* expressions_;
+  tensor::Canonicaliser* canonicaliser_;
+  std::vector<tensor::Form> forms_;        // of each shape
+  std::vector<std::uint16_t> roles_;       // of each input
+  std::vector<std::uint16_t> precedence_;  // of each label
+  tensor::Interner enrolment_ids_, family_ids_;
+  std::vector<Enrolment> enrolments_;
+  std::vector<Family> families_;
+};
 }  // namespace quarkloom::graph

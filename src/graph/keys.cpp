@@ -1,74 +1,56 @@
 #include "graph/keys.hpp"
 
 #include <algorithm>
-#include <map>
-#include <utility>
 
 #include "core/hash.hpp"
-#include "graph/subsets.hpp"
 
 namespace quarkloom::graph {
-Keys::Slot& Keys::slot_of(std::uint64_t hash) {
-  std::size_t at = hash;
-  for (;; ++at) {
-    Slot& slot = slots_[at & (slots_.size() - 1)];
-    if (slot.hash == hash || slot.hash == 0) return slot;
+Key Keys::of_labels(Frame const& frame, tensor::Sum const& labels, std::vector<bool>* symmetries) {
+  std::uint64_t first = 0;
+  std::uint64_t least = UINT64_MAX;
+  for (std::size_t k = 0; k < frame.placements().size(); ++k) {
+    std::uint64_t const hash = canonicaliser_->hash_of(labels, frame.placements()[k], placed_);
+    if (k == 0) first = hash;
+    if (symmetries != nullptr && hash != first) (*symmetries)[k] = false;
+    least = std::min(least, hash);
   }
+  return numbers_.number(mix(least, frame.skeleton())).id;
 }
 
-Key Keys::key_of(std::uint64_t hash) {
-  if (2 * size_ > slots_.size()) {
-    for (auto const& old : std::exchange(slots_, std::vector<Slot>(2 * slots_.size()))) {
-      if (old.hash != 0) slot_of(old.hash) = old;
-    }
-  }
-  hash = std::max<std::uint64_t>(hash, 1);
-  Slot& slot = slot_of(hash);
-  if (slot.hash == 0) slot = {hash, static_cast<Key>(size_++)};
-  return slot.key;
+Key Keys::of_spins(Frame const& frame, tensor::Scope scope, tensor::SumId table) {
+  tensor::SumId least = table;
+  for (int move = 1; move < 2 * std::ssize(tensor::port_orders); ++move)
+    least = std::min(least, spins_->moves.moved(table, move / 2, move % 2 == 1).id);
+  return numbers_.number(mix(mix(frame.skeleton(), least), static_cast<unsigned>(scope))).id;
 }
 
-std::vector<Key> Keys::of(tensor::Network const& network, tensor::Slots slots, bool spin_sums,
-                          std::span<tensor::Sum const* const> labels, std::size_t most_spins) {
-  std::vector<std::vector<tensor::SumId> const*> choices;
+double Keys::distinct_spins(Frame const& frame, std::vector<bool> const& symmetries,
+                            std::span<std::vector<tensor::SumId> const* const> tables) {
+  constexpr std::size_t most_tried = 32;
+  if (std::ranges::count(symmetries, true) < 2) return 1;
   std::size_t count = 1;
-  for (int vertex = 0; vertex < network.vertices(); ++vertex) {
-    choices.push_back(
-        &spins_->of(network.spins[vertex], spin_part(network, slots, vertex, spin_sums)));
-    count *= choices.back()->size();
+  for (auto const* list : tables) count *= list->size();
+  std::size_t const tried = std::min(count, most_tried);
+  CanonicalSpins words;
+  std::vector<std::uint64_t> orbit;
+  double share = 0;
+  for (std::size_t k = 0; k < tried; ++k) {
+    tensor::Spins spins{};
+    std::size_t digits = tried == count ? k : mix(k, 0) % count;
+    for (std::size_t vertex = 0; vertex < tables.size(); ++vertex) {
+      spins[vertex] = (*tables[vertex])[digits % tables[vertex]->size()];
+      digits /= tables[vertex]->size();
+    }
+    orbit.clear();
+    for (std::size_t placement = 0; placement < symmetries.size(); ++placement) {
+      if (!symmetries[placement]) continue;
+      frame.to_canonical(spins, placement, *spins_, words);
+      std::uint64_t& hash = orbit.emplace_back();
+      for (auto const word : words) hash = mix(hash, word);
+    }
+    std::ranges::sort(orbit);
+    share += 1.0 / static_cast<double>(std::unique(orbit.begin(), orbit.end()) - orbit.begin());
   }
-
-  // Most spin members have the same few placements.
-  using Vertices = decltype(tensor::Placement::vertices);
-  std::map<std::tuple<bool, Vertices, Vertices>, std::vector<std::uint64_t>> placed;
-  auto const hashes_under = [&](tensor::Placement const& placement) -> auto const& {
-    auto& hashes = placed[{placement.conjugate, placement.vertices, placement.orders}];
-    for (auto const* member : labels.subspan(hashes.size())) {
-      auto sum = canonicaliser_->place(*member, placement);
-      tensor::normalise(sum);
-      hashes.push_back(tensor::hash_of(sum));
-    }
-    return hashes;
-  };
-
-  std::vector<Key> keys;
-  std::vector<std::uint64_t> least;
-  std::size_t const taken = std::min(count, most_spins);
-  for (std::size_t k = 0; k < taken; ++k) {
-    tensor::Spins tables{};
-    std::size_t digits = taken == count ? k : mix(k, 0) % count;
-    for (int vertex = 0; vertex < network.vertices(); ++vertex) {
-      tables[vertex] = (*choices[vertex])[digits % choices[vertex]->size()];
-      digits /= choices[vertex]->size();
-    }
-    auto const form = canonicaliser_->form(network, slots, tables);
-    least.assign(labels.size(), UINT64_MAX);
-    for (auto const& placement : form.placements) {
-      std::ranges::transform(least, hashes_under(placement), least.begin(),
-                             [](auto a, auto b) { return std::min(a, b); });
-    }
-    for (auto const hash : least) keys.push_back(key_of(mix(hash, form.skeleton)));
-  }
-  return keys;
+  return std::max(share / tried, 1.0 / count);
 }
 }  // namespace quarkloom::graph

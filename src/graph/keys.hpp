@@ -1,11 +1,13 @@
 // graph/keys.hpp: names for intermediates, by which the search sees what families have in common.
+//
+// An intermediate exists if both its labels and its spins do. They are named apart, since their
+// combinations would be far too many.
 #pragma once
 #include <cstdint>
 #include <span>
 #include <vector>
 
-#include "graph/members.hpp"
-#include "tensor/canonical.hpp"
+#include "graph/frame.hpp"
 
 namespace quarkloom::graph {
 /// Made from a hash. A collision could mislead the search, but never change a result.
@@ -13,29 +15,26 @@ using Key = std::uint32_t;
 
 class Keys {
  public:
-  Keys(tensor::Canonicaliser& canonicaliser, SpinMembers& spins)
+  Keys(tensor::Canonicaliser& canonicaliser, SpinContext& spins)
       : canonicaliser_(&canonicaliser), spins_(&spins) {}
 
-  /// One key for each of `labels` with each of at most `most_spins` spin members.
-  [[nodiscard]] std::vector<Key> of(tensor::Network const& network, tensor::Slots slots,
-                                    bool spin_sums, std::span<tensor::Sum const* const> labels,
-                                    std::size_t most_spins);
+  /// Clears in `symmetries` the placements that give other labels than the first does.
+  [[nodiscard]] Key of_labels(Frame const& frame, tensor::Sum const& labels,
+                              std::vector<bool>* symmetries = nullptr);
 
-  [[nodiscard]] std::size_t size() const { return size_; }
-  [[nodiscard]] SpinMembers& spins() const { return *spins_; }
+  /// For one vertex's table, whatever the order of its ports.
+  [[nodiscard]] Key of_spins(Frame const& frame, tensor::Scope scope, tensor::SumId table);
+
+  /// The share of all combinations of the vertices' tables that these symmetries leave distinct.
+  [[nodiscard]] double distinct_spins(Frame const& frame, std::vector<bool> const& symmetries,
+                                      std::span<std::vector<tensor::SumId> const* const> tables);
+
+  [[nodiscard]] std::size_t size() const { return numbers_.size(); }
 
  private:
-  struct Slot {
-    std::uint64_t hash = 0;  // 0 if vacant
-    Key key = 0;
-  };
-
-  Slot& slot_of(std::uint64_t hash);
-  Key key_of(std::uint64_t hash);
-
   tensor::Canonicaliser* canonicaliser_;
-  SpinMembers* spins_;
-  std::vector<Slot> slots_ = std::vector<Slot>(1024);
-  std::size_t size_ = 0;
+  SpinContext* spins_;
+  tensor::HashNumbers numbers_;
+  tensor::Sum placed_;
 };
 }  // namespace quarkloom::graph

@@ -1,230 +1,183 @@
 #include "graph/lowering.hpp"
 
 #include <bit>
-#include <deque>
+#include <optional>
+
+#include "graph/builder.hpp"
 
 namespace quarkloom::graph {
 namespace {
 using tensor::conjugate_if;
 
-/// One tensor of a stage.
-struct Member {
-  int stage = 0;
-  tensor::Spins spins{};
-  tensor::SumId labels = 0;
-};
-
-struct Split {
-  Complex coefficient;
-  Member left, right;
-};
-
-View scaled(View view, Complex factor) {
-  view.scale *= factor;
-  return view;
+/// The same axes, with each edge replaced by rename(edge).
+template <class Rename>
+Axes renamed(Axes axes, Rename rename) {
+  for (int axis = 0; axis < axes.layout.rank; ++axis) axes.edges[axis] = rename(axes.edges[axis]);
+  return axes;
 }
-}  // namespace
 
-class Lowering::Pass {
+class Lowering {
  public:
-  Pass(Lowering& owner, Family& family, Space const& space, Tree const& tree)
-      : owner_(&owner),
-        builder_(&owner.builder_),
-        family_(&family),
-        network_(&family.network),
-        space_(&space),
-        tree_(&tree),
-        labels_(family.labels) {}
+  Lowering(Orders const& orders, Tables const& tables, SpinAlgebra& spins,
+           tensor::Catalog const& catalog, std::span<std::size_t const> extents, Savings savings,
+           Dag& dag)
+      : contractions_(&orders.contractions),
+        tables_(&tables),
+        spins_(&spins),
+        catalog_(&catalog),
+        extents_(extents),
+        builder_(dag, catalog, savings),
+        built_(tables.all.size()) {}
 
-  std::vector<WeightedTrace> value(tensor::SumId target) {
+  std::vector<WeightedTrace> value(TableSum const& sum, std::uint32_t size) {
     std::vector<WeightedTrace> traces;
-    for (auto const& term : split({tree_->root, network_->spins, target})) {
+    for (auto const& term : terms_of(sum)) {
       // The dearer side is made first, and the other is asked to match its layout.
-      View const right = view_of(term.right, nullptr);
-      traces.push_back(builder_->trace(view_of(term.left, &right.axes), right));
+      View const right = view_of(term.uses[1], nullptr);
+      View const left = view_of(term.uses[0], &right.axes);
+      traces.push_back(builder_.trace({left, right, coupling_of(sum, term, 2)},
+                                      spins_->split(sum.split).weights, size));
       traces.back().coefficient *= term.coefficient;
     }
     return traces;
   }
 
  private:
-  /// What all members with the same spins have in common.
-  struct Frame {
-    tensor::Form form;
-    std::vector<std::vector<tensor::Edge>> open_edges;  // under each placement
-    std::unordered_map<tensor::SumId, View> views;      // by labels
+  struct Built {
+    View view;  // its edges are the numbers of the canonical axes
+    Unfolding unfolding;
   };
 
-  [[nodiscard]] Subset const& subset_of(int stage) const {
-    return space_->subsets()[Stage::of(stage).subset];
+  [[nodiscard]] std::span<TableTerm const> terms_of(TableSum const& sum) const {
+    return std::span(tables_->terms).subspan(sum.first_term, sum.terms);
   }
-  [[nodiscard]] Option const& option_of(int stage) const {
-    return space_->stages()[stage].options[tree_->choices[stage]];
+  [[nodiscard]] std::vector<tensor::Edge> const& edges_of(TableUse const& use) const {
+    return (*contractions_)[use.contraction].frame.edges(use.placement);
   }
-  [[nodiscard]] tensor::Part labels_of(int stage) const {
-    return label_part(*network_, subset_of(stage).slots, Stage::of(stage).label_sums);
-  }
-  [[nodiscard]] tensor::Part spins_of(int stage, int vertex) const {
-    return spin_part(*network_, subset_of(stage).slots, vertex, Stage::of(stage).spin_sums);
+  [[nodiscard]] bool conjugates(TableUse const& use) const {
+    return (*contractions_)[use.contraction].frame.placements()[use.placement].conjugate;
   }
 
-  std::vector<Split> split(Member const& member) {
-    auto const& option = option_of(member.stage);
-    std::vector<Split> terms;
-    for (auto const& [coefficient, left, right] :
-         labels_.split(member.labels, labels_of(option.left), labels_of(option.right))) {
-      terms.push_back({coefficient, {option.left, {}, left}, {option.right, {}, right}});
-    }
-    std::vector<Split> more;
-    for (int vertex = 0; vertex < network_->vertices(); ++vertex) {
-      auto const& factors = owner_->spins_->split(
-          member.spins[vertex], spins_of(option.left, vertex), spins_of(option.right, vertex));
-      more.clear();
-      for (auto const& term : terms) {
-        for (auto const& [coefficient, left, right] : factors) {
-          Split& next = more.emplace_back(term);
-          next.coefficient *= coefficient;
-          next.left.spins[vertex] = left;
-          next.right.spins[vertex] = right;
-        }
-      }
-      terms.swap(more);
-    }
-    return terms;
+  [[nodiscard]] Axes in_family(Axes const& axes, TableUse const& use) const {
+    return renamed(axes, [&](tensor::Edge number) { return edges_of(use)[number]; });
+  }
+  [[nodiscard]] Axes in_table(Axes const& axes, TableUse const& use) const {
+    auto const& edges = edges_of(use);
+    return renamed(axes, [&](auto edge) { return std::ranges::find(edges, edge) - edges.begin(); });
   }
 
-  View line_view(Member const& member, tensor::Line const& line) {
-    View view{.conjugate = line.conjugate};
-    int block = 0;
-    for (auto const edge : line.ends) {
-      auto const& table = (*owner_->spin_tables_)[member.spins[tensor::vertex_of(edge)]];
-      block = tensor::spins * block + table.front().index[tensor::port_of(edge)] - 1;
-      view.axes.push_back(edge);
+  CouplingId coupling_of(TableSum const& sum, TableTerm const& term, std::size_t operands) {
+    std::array<SpinAlgebra::Operand, 2> sides;
+    for (std::size_t k = 0; k < operands; ++k) {
+      sides.at(k) = {term.renamings.at(k),
+                     tables_->all[tables_->uses[term.uses.at(k)].table].folding};
     }
-    view.node = builder_->input(line.input, block);
-    return view;
+    return spins_->couple(sum.split, std::span(sides).first(operands));
   }
 
-  View vertex_view(Member const& member, int vertex) {
-    auto const label = family_->labels[member.labels].front().index[vertex];
-    auto const& [input, conjugate, order] = owner_->catalog_->filling(label);
-    View view{builder_->input(input, 0), conjugate};
-    for (int axis = 0; axis < network_->ports[vertex]; ++axis) {
-      view.axes.push_back(tensor::edge_at(vertex, tensor::port_orders[order][axis]));
-    }
-    return view;
-  }
-
-  View build(Member const& member, Axes const* wanted) {
-    auto const& option = option_of(member.stage);
-    if (option.right == Option::none) {
-      std::vector<View> terms;
-      for (auto const& term : labels_.split(member.labels, labels_of(option.left), {})) {
-        View const view = view_of({option.left, member.spins, term.left}, wanted);
-        terms.push_back(scaled(view, term.coefficient));
-      }
-      return builder_->sum(terms);
-    }
-    std::vector<ViewPair> terms;
-    for (auto const& [coefficient, left, right] : split(member)) {
-      View const first = scaled(view_of(left, nullptr), coefficient);
-      terms.emplace_back(first, view_of(right, nullptr));
-    }
-    Edges const pair = antisymmetric_pair(*network_, family_->antisymmetric_vertices,
-                                          subset_of(option.left), subset_of(option.right));
-    return builder_->product(terms, pair, wanted);
-  }
-
-  Frame& frame_of(Member const& member) {
-    std::array<std::uint32_t, tensor::max_vertices + 1> key{
-        std::uint32_t(Stage::of(member.stage).subset)};
-    std::ranges::copy(member.spins, key.begin() + 1);
-    auto const [id, is_new] = frame_ids_.intern(std::span(key).first(network_->vertices() + 1));
-    if (is_new) {
-      auto const slots = subset_of(member.stage).slots;
-      Frame& frame = frames_.emplace_back();
-      frame.form = owner_->canonicaliser_->form(*network_, slots, member.spins);
-      for (auto const& placement : frame.form.placements) {
-        frame.open_edges.push_back(
-            owner_->canonicaliser_->open_edges(*network_, slots, member.spins, placement));
-      }
-    }
-    return frames_[id];
-  }
-
-  View find_or_build(Member const& member, Frame const& frame, Axes const* wanted) {
-    auto const& placements = frame.form.placements;
-    std::size_t chosen = 0;
-    std::uint64_t least = 0;
-    for (std::size_t k = 0; k < placements.size() && placements.size() > 1; ++k) {
-      auto sum = owner_->canonicaliser_->place(family_->labels[member.labels], placements[k]);
-      tensor::normalise(sum);
-      if (auto const hash = tensor::hash_of(sum); k == 0 || hash < least) {
-        least = hash;
-        chosen = k;
-      }
-    }
-    // The member, perhaps conjugated, is `scale` times the canonical tensor.
-    bool const conjugate = placements[chosen].conjugate;
-    auto const& edges = frame.open_edges[chosen];
-    auto const [labels, scale] = owner_->canonical_labels_.intern(
-        owner_->canonicaliser_->place(family_->labels[member.labels], placements[chosen]));
-    std::uint64_t const key = std::uint64_t{frame.form.skeleton} << 32U | labels;
-
-    if (auto const known = owner_->made_.find(key); known != owner_->made_.end()) {
-      View view = known->second;
-      view.conjugate = view.conjugate != conjugate;
-      view.scale = conjugate_if(conjugate, view.scale * scale);
-      for (int k = 0; k < view.axes.layout.rank; ++k)
-        view.axes.edges[k] = edges[view.axes.edges[k]];
+  View input_view(Table const& table, Contraction const& own) {
+    auto const& network = own.family->network;
+    View view;
+    auto const add_axis = [&](tensor::Edge edge) {
+      view.axes.push_back(network.index_at(edge), extents_[network.kinds[edge]]);
+    };
+    int const slot = std::countr_zero(own.part.slots);
+    if (slot >= network.vertices()) {
+      auto const& line = network.lines[slot - network.vertices()];
+      std::ranges::for_each(line.ends, add_axis);
+      view.conjugate = line.conjugate;
+      view.node = builder_.input(line.input, spins_->blocks_of(table.wanted), view.axes.layout);
       return view;
     }
-    View const view = build(member, wanted);
-    View canonical{view.node, view.conjugate != conjugate,
-                   conjugate_if(conjugate, view.scale) / scale};
-    for (auto const edge : view.axes.all()) {
-      canonical.axes.push_back(std::ranges::find(edges, edge) - edges.begin());
-    }
-    canonical.axes.layout = view.axes.layout;
-    owner_->made_.emplace(key, canonical);
+    auto const label = own.family->labels[table.labels].front().index[slot];
+    auto const& [input, conjugate, order] = catalog_->filling(label);
+    for (int axis = 0; axis < network.ports[slot]; ++axis)
+      add_axis(tensor::edge_at(slot, tensor::port_orders[order][axis]));
+    view.conjugate = conjugate;
+    view.node = builder_.input(input, 1, view.axes.layout);
     return view;
   }
 
-  View view_of(Member const& member, Axes const* wanted) {
-    if (space_->stages()[member.stage].options.empty()) {
-      int const slot = std::countr_zero(subset_of(member.stage).slots);
-      if (slot < network_->vertices()) return vertex_view(member, slot);
-      return line_view(member, network_->lines[slot - network_->vertices()]);
+  /// The computed members, in the terms of the table's maker.
+  View make(Table const& table, Axes const* wanted) {
+    auto const& own = (*contractions_)[tables_->uses[table.maker].contraction];
+    if (own.left == Contraction::none) return input_view(table, own);
+    bool const is_product = own.right != Contraction::none;
+    std::vector<ViewTerm> terms;
+    for (auto const& term : terms_of(table.sum)) {
+      View left = view_of(term.uses[0], is_product ? nullptr : wanted);
+      left.scale *= term.coefficient;
+      terms.push_back({left, is_product ? view_of(term.uses[1], nullptr) : View{},
+                       coupling_of(table.sum, term, 1 + is_product)});
     }
-    Frame& frame = frame_of(member);
-    if (auto const known = frame.views.find(member.labels); known != frame.views.end()) {
-      return known->second;
-    }
-    View const view = find_or_build(member, frame, wanted);
-    return frame.views[member.labels] = view;
+    std::uint32_t const members = spins_->folding(table.folding).images.front().entries.size();
+    return is_product ? builder_.product(terms, members, own.pair, wanted)
+                      : builder_.sum(terms, members);
   }
 
-  Lowering* owner_;
-  Builder* builder_;
-  Family* family_;
-  tensor::Network const* network_;
-  Space const* space_;
-  Tree const* tree_;
-  tensor::Splitter labels_;
-  tensor::Interner frame_ids_;
-  std::deque<Frame> frames_;
-};
-
-void Lowering::lower(Family& family, Space const& space, Tree const& tree) {
-  std::optional<Pass> pass;
-  for (std::size_t k = 0; k < family.targets.size(); ++k) {
-    if (!savings_.sharing) {
-      made_.clear();
-      builder_.forget();
-      pass.reset();
+  /// The images in terms of the node, which holds a multiple of the table or of its conjugate.
+  Unfolding unfolding_of(View const& view, std::uint32_t folding_id) {
+    auto const& folding = spins_->folding(folding_id);
+    Unfolding unfolding{folding.count};
+    for (std::uint32_t k = 0; k < folding.images.size(); ++k) {
+      auto const& image = folding.images[k];
+      auto const id = image_couplings_.id_of(std::array{folding_id, k},
+                                             [&] { return builder_.add(image.entries); });
+      Unfolding::Image& own = unfolding.images.emplace_back(Unfolding::Image{
+          .conjugate = image.conjugate,
+          .coefficient =
+              conjugate_if(view.conjugate, conjugate_if(image.conjugate, view.scale) / view.scale),
+          .coupling = builder_.turned(image_couplings_[id], false, view.conjugate)});
+      for (int axis = 0; axis < view.axes.layout.rank; ++axis)
+        own.axes[axis] = view.axes.axis_of(image.axes[view.axes.edges[axis]]);
     }
-    if (!pass) pass.emplace(*this, family, space, tree);
-    dag_->values[family.values[k]] = pass->value(family.targets[k]);
+    return unfolding;
+  }
+
+  void build(std::uint32_t id, std::optional<Axes> wanted) {
+    auto const& table = tables_->all[id];
+    auto const& maker = tables_->uses[table.maker];
+    if (wanted) wanted = in_family(*wanted, maker);
+    View const view = make(table, wanted ? &*wanted : nullptr);
+    Built& built = built_[id].emplace(Built{
+        {view.node, view.conjugate != conjugates(maker),
+         conjugate_if(conjugates(maker), view.scale) / maker.scale, in_table(view.axes, maker)}});
+    if (spins_->folding(table.folding).images.size() == 1) return;
+    built.unfolding = unfolding_of(built.view, table.folding);
+    built.view.unfolding = &built.unfolding;
+  }
+
+  View view_of(std::uint32_t use_id, Axes const* wanted) {
+    auto const& use = tables_->uses[use_id];
+    if (!built_[use.table])
+      build(use.table, wanted == nullptr ? std::nullopt : std::optional(in_table(*wanted, use)));
+    View view = built_[use.table].value().view;
+    view.conjugate = view.conjugate != conjugates(use);
+    view.scale = conjugate_if(conjugates(use), view.scale * use.scale);
+    view.axes = in_family(view.axes, use);
+    return view;
+  }
+
+  std::vector<Contraction> const* contractions_;
+  Tables const* tables_;
+  SpinAlgebra* spins_;
+  tensor::Catalog const* catalog_;
+  std::span<std::size_t const> extents_;
+  Builder builder_;
+  std::vector<std::optional<Built>> built_;
+  Memo<CouplingId> image_couplings_;
+};
+}  // namespace
+
+void lower(Orders const& orders, Tables const& tables, SpinAlgebra& spins,
+           tensor::Catalog const& catalog, std::span<std::size_t const> extents, Savings savings,
+           Dag& dag) {
+  Lowering lowering(orders, tables, spins, catalog, extents, savings, dag);
+  for (auto const root : orders.roots) {
+    for (auto const& target : orders.contractions[root].family->targets) {
+      Value& value = dag.values[target.value];
+      value.traces = lowering.value(tables.values[target.value], value.size);
+    }
   }
 }
 }  // namespace quarkloom::graph

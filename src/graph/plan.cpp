@@ -1,69 +1,151 @@
 #include "graph/plan.hpp"
 
 #include <algorithm>
-#include <numeric>
+#include <limits>
+#include <map>
+#include <set>
 
-#include "graph/families.hpp"
+#include "graph/costs.hpp"
+#include "graph/fusion.hpp"
 #include "graph/lowering.hpp"
 #include "graph/search.hpp"
+#include "graph/targets.hpp"
 
 namespace quarkloom::graph {
 namespace {
 // Bounds the search's memory, at about 20 bytes each. Further families are searched in a later
 // round, which sees what earlier rounds made.
 constexpr std::size_t most_options_at_once = 10'000'000;
-}  // namespace
 
-Dag plan(tensor::Expressions const& expressions, std::size_t extent, Savings savings) {
-  Dag dag{.extent = extent, .input_extent = extent};
-  tensor::SumTable spin_tables = expressions.spins;
-  tensor::Canonicaliser canonicaliser(expressions.catalog, spin_tables, savings.symmetry);
-  auto families = gather_families(expressions, canonicaliser, savings, dag);
+// Further candidates are lowered while that takes less time than a share of one time pair would.
+constexpr double cost_of_lowering = 3e5;  // one term of a table or entry of a coupling
+constexpr std::size_t most_candidates = 12;
+
+/// The most promising first. They differ in the families of the last round.
+std::vector<Orders> choose_orders(std::vector<Family>& families, SearchContext context) {
   // Small networks have few orders to choose from, and large ones can build on them.
   std::ranges::stable_sort(families, {},
                            [](Family const& family) { return family.network.slots(); });
-
-  SpinMembers spins(spin_tables);
-  Keys keys(canonicaliser, spins);
-  Search search(keys);
-  Lowering lowering(dag, expressions.catalog, spin_tables, spins.splitter(), canonicaliser,
-                    savings);
+  std::vector<Orders> candidates(1);
+  Search search(context.keys);
   for (std::size_t first = 0; first < families.size();) {
     std::vector<Space> spaces;
     std::size_t options = 0;
-    while (first + spaces.size() < families.size() && options < most_options_at_once) {
-      options += spaces.emplace_back(families[first + spaces.size()], extent, savings, keys).size();
-    }
-    auto const trees = search.choose(spaces);
-    for (std::size_t k = 0; k < spaces.size(); ++k, ++first) {
-      lowering.lower(families[first], spaces[k], trees[k]);
-      families[first] = {};
-    }
-  }
-  return dag;
-}
-
-double multiply_adds_unshared(tensor::Expressions const& expressions, std::size_t extent) {
-  std::vector<double> uses(expressions.shapes.size());
-  std::vector<tensor::Piece> examples(expressions.shapes.size());
-  for (auto const& output : expressions.outputs) {
-    for (auto const& diagram : output) {
-      for (auto const id : expressions.products[diagram.product]) {
-        auto const& piece = expressions.pieces[id];
-        ++uses[piece.shape];
-        examples[piece.shape] = piece;
+    while (first + spaces.size() < families.size() && options < most_options_at_once)
+      options += spaces.emplace_back(families[first + spaces.size()], context).size();
+    auto const choices = search.choose(spaces);
+    if (first + spaces.size() == families.size())
+      candidates.resize(std::min(choices.size(), most_candidates), Orders(candidates.front()));
+    for (std::size_t choice = 0; choice < candidates.size(); ++choice) {
+      for (std::size_t k = 0; k < spaces.size(); ++k) {
+        candidates[choice].add(families[first + k], spaces[k], choices[choice][k],
+                               *context.canonicaliser);
       }
     }
+    first += spaces.size();
   }
-  tensor::Expressions single{expressions.catalog, expressions.spins};
-  single.outputs = {{{1, single.products.intern(std::array{0U}).id}}};
+  return candidates;
+}
+
+/// Prices single pieces, by planning expressions that hold nothing else.
+class PiecePrices {
+ public:
+  PiecePrices(tensor::Expressions const& expressions, std::span<std::size_t const> extents)
+      : expressions_(&expressions),
+        extents_(extents),
+        single_{expressions.catalog, expressions.spins, {}, expressions.variants} {
+    single_.diagrams[{0, 0}] = {{1, single_.products.intern(std::array{0U}).id}};
+    single_.matrices = {{{0}, {1}}};
+  }
+
+  double of(tensor::Piece piece, tensor::Monomial sink, tensor::Monomial source) {
+    auto const& shape = expressions_->shapes[piece.shape];
+    std::vector<std::size_t> key;
+    for (auto const table : std::span(piece.spins).first(shape.vertices()))
+      key.push_back(expressions_->spins[table].size());
+    std::ranges::sort(key);
+    key.push_back(piece.shape);
+    auto const [at, is_new] = prices_.try_emplace(std::move(key));
+    if (!is_new) return at->second;
+    piece.shape = sink.pattern = source.pattern = 0;
+    single_.shapes = {shape};
+    single_.pieces = {piece};
+    single_.operators = {{sink}, {source}};
+    return at->second =
+               count_work(plan(single_, extents_, {.sharing = false, .hoisting = false})).total();
+  }
+
+ private:
+  tensor::Expressions const* expressions_;
+  std::span<std::size_t const> extents_;
+  tensor::Expressions single_;
+  std::map<std::vector<std::size_t>, double> prices_;
+};
+}  // namespace
+
+Dag plan(tensor::Expressions const& expressions, std::span<std::size_t const> extents,
+         Savings savings) {
+  Dag blank{.has_trace_tables = savings.trace_tables};
+  SpinContext spins(expressions.spins);
+  tensor::Canonicaliser canonicaliser(expressions.catalog, savings.symmetry);
+  auto families = find_targets(expressions, canonicaliser, spins, savings, blank);
+  // The search only estimates spins and sharing, and knows no layouts. The DAG is the judge.
+  Dag best;
+  double least = std::numeric_limits<double>::infinity();
+  double effort = 0;
+  for (auto const& orders :
+       choose_orders(families, {&expressions.catalog, extents, savings, &canonicaliser, &spins})) {
+    Dag dag = blank;
+    SpinAlgebra algebra(orders, spins, dag);
+    Tables const tables =
+        find_tables(orders, dag.values.size(), canonicaliser, spins, algebra, savings.sharing);
+    lower(orders, tables, algebra, expressions.catalog, extents, savings, dag);
+    if (savings.fusion) fuse_combinations(dag);
+    double own_effort = cost_of_lowering * tables.terms.size();
+    for (auto const& coupling : dag.couplings)
+      own_effort += cost_of_lowering / 4 * coupling->entries.size();
+    if (double const cost = cost_of(dag); cost < least) {
+      least = cost;
+      best = std::move(dag);
+    }
+    if ((effort += own_effort) + own_effort > least) break;
+  }
+  return best;
+}
+
+double multiply_adds_unshared(tensor::Expressions const& expressions,
+                              std::span<std::size_t const> extents) {
+  PiecePrices prices(expressions, extents);
+  std::map<tensor::PatternPair, double> of_pairs;
+  std::vector<double> of_pieces(expressions.pieces.size());
+  auto const price_of = [&](tensor::PatternPair patterns, std::uint32_t sink,
+                            std::uint32_t source) {
+    auto const [at, is_new] = of_pairs.try_emplace(patterns);
+    if (!is_new) return at->second;
+    auto const example = [&](std::uint32_t op, std::uint32_t pattern) {
+      return *std::ranges::find(expressions.operators[op], pattern, &tensor::Monomial::pattern);
+    };
+    for (auto const& diagram : expressions.diagrams.at(patterns)) {
+      for (auto const piece : expressions.products[diagram.product]) {
+        if (of_pieces[piece] == 0) {
+          of_pieces[piece] = prices.of(expressions.pieces[piece], example(sink, patterns.first),
+                                       example(source, patterns.second));
+        }
+        at->second += of_pieces[piece];
+      }
+    }
+    return at->second;
+  };
+  std::set<std::pair<std::uint32_t, std::uint32_t>> seen;
   double total = 0;
-  for (std::size_t shape = 0; shape < uses.size(); ++shape) {
-    if (uses[shape] == 0) continue;
-    single.shapes = {expressions.shapes[shape]};
-    single.pieces = {{0, examples[shape].labels}};
-    total += uses[shape] *
-             count_work(plan(single, extent, {.sharing = false, .hoisting = false})).total();
+  for (auto const& [sinks, sources] : expressions.matrices) {
+    for (auto const sink : sinks) {
+      for (auto const source : sources) {
+        if (!seen.emplace(sink, source).second) continue;
+        for (auto const& [patterns, uses] : expressions.uses_in(sink, source))
+          total += uses * price_of(patterns, sink, source);
+      }
+    }
   }
   return total;
 }

@@ -4,11 +4,14 @@
 namespace quarkloom::graph {
 struct Savings {
   bool sharing = true;         // compute what several diagrams have in common once
-  bool spin_sums = true;       // sum over spins before a product, where that is cheaper
+  bool projection = true;      // project many operators out of the amplitudes of single momenta
+  bool spin_sums = true;       // choose when to sum over spins; otherwise once a vertex is complete
   bool momentum_sums = true;   // likewise for momenta and elementals
   bool meet_in_middle = true;  // join two large parts; otherwise add one tensor at a time
   bool hoisting = true;        // compute what depends on one time alone once for that time
   bool symmetry = true;        // use antisymmetry, hermiticity and complex conjugation
   bool layouts = true;         // let products read and write transposes, rather than copy
+  bool fusion = true;          // do linear combinations that follow each other in one pass
+  bool trace_tables = true;    // take the traces of several tensors with several others together
 };
 }  // namespace quarkloom::graph

@@ -6,17 +6,16 @@
 #include "graph/space.hpp"
 
 namespace quarkloom::graph {
-struct Tree {
-  int root = 0;
-  std::vector<int> choices;  // the option of each stage
-};
+/// The option of each stage.
+using Tree = std::vector<int>;
 
 class Search {
  public:
   explicit Search(Keys const& keys) : keys_(&keys) {}
 
-  /// A tree for each space. Later calls see what these trees make.
-  [[nodiscard]] std::vector<Tree> choose(std::vector<Space>& spaces);
+  /// Distinct choices of a tree for each space, with the one that seems cheapest first. Later calls
+  /// see what that one makes.
+  [[nodiscard]] std::vector<std::vector<Tree>> choose(std::vector<Space>& spaces);
 
  private:
   /// How an attempt bends the prices, to leave the plan that plain greed would settle on.
@@ -28,10 +27,11 @@ class Search {
   std::vector<Tree> attempt(std::vector<Space>& spaces, Bias bias);
   void revise(Space& space, Tree& tree, Bias bias);
   double total_cost(std::vector<Space>& spaces, std::vector<Tree> const& trees);
+  [[nodiscard]] double price_of(StageInfo const& stage, double optimism) const;
   [[nodiscard]] Tree cheapest(Space const& space, Bias bias) const;
   double adopt(Space& space, Tree const& tree, int stage, int change);
-  double adopt(Space& space, Tree const& tree) { return adopt(space, tree, tree.root, 1); }
-  void withdraw(Space& space, Tree const& tree) { adopt(space, tree, tree.root, -1); }
+  double adopt(Space& space, Tree const& tree) { return adopt(space, tree, space.root(), 1); }
+  void withdraw(Space& space, Tree const& tree) { adopt(space, tree, space.root(), -1); }
 
   Keys const* keys_;
   std::vector<int> users_;     // of each key, among the adopted trees

@@ -2,25 +2,14 @@
 
 #include <algorithm>
 #include <bit>
-
 #include <limits>
+#include <optional>
+#include <set>
+
+#include "graph/costs.hpp"
 
 namespace quarkloom::graph {
 namespace {
-// The time that one element takes, in multiply-adds of a matrix product.
-constexpr double cost_of_moving = 2;  // into or out of a product
-constexpr double cost_of_tracing = 2;
-constexpr double cost_of_adding = 8;
-
-// How often work is done, against once per time pair. Fixed, so that the plan and its rounding do
-// not depend on which times a deck asks for.
-constexpr double share_of_sink = 0.5;
-constexpr double share_of_source = 0.125;
-
-constexpr std::size_t sampled_labels = 4;
-constexpr std::size_t sampled_spins = 16;
-constexpr std::size_t most_spins = 4096;
-
 // A stage that alone costs this many times the family's best order is not worth naming.
 constexpr double hopeless = 3;
 constexpr double least_cost_to_share = 1e5;
@@ -38,33 +27,34 @@ double keep_distinct(std::vector<Key>& keys) {
 
 class Space::Explorer {
  public:
-  Explorer(Space& space, std::size_t extent, Savings savings)
+  explicit Explorer(Space& space)
       : space_(&space),
         family_(space.family_),
         network_(&family_->network),
-        extent_(static_cast<double>(extent)),
-        savings_(savings),
-        labels_(*family_),
-        spins_(&space.keys_->spins()),
+        savings_(space.context_->savings),
+        labels_(&space.labels_),
+        spins_(*family_, *space.context_->spins, space.context_->spin_members),
         best_(space.stages_.size(), -1),
-        spin_parts_(2 * space.subsets_.size()) {}
+        spin_parts_(space.stages_.size() / 2) {}
 
   void run() {
-    space_->cost_alone_ = infinite;
-    for (bool const spin_sums : {false, true}) {
-      if (spin_sums && !savings_.spin_sums) continue;
-      int const root = stage_id({static_cast<int>(space_->subsets_.size()) - 1, spin_sums, true});
-      space_->roots_.push_back(root);
-      space_->cost_alone_ = std::min(space_->cost_alone_, explore(root));
-    }
+    Stage const root = reduced({static_cast<int>(space_->subsets_.size()) - 1, {}, true});
+    space_->root_ = root.id();
+    for (auto const& split : subset_of(root).splits) add_traces(root, split);
+    cost_alone_ = explore_options(root.id());
     // Naming the stages takes longer than all else here, and a tiny family cannot repay that.
-    if (!savings_.sharing || space_->cost_alone_ < least_cost_to_share) return;
-    for (int id = 0; id < Stage{static_cast<int>(space_->subsets_.size()) - 1}.id(); ++id)
-      sample(id);
+    if (savings_.sharing && cost_alone_ >= least_cost_to_share) {
+      for (int id = 0; id < Stage{root.subset}.id(); ++id) name(Stage::of(id));
+    }
+    labels_->keep_only(named_);
   }
 
  private:
-  using SpinParts = std::vector<tensor::Part>;
+  struct SpinParts {
+    std::vector<tensor::Part> parts;  // of each vertex
+    std::uint16_t summed = 0;
+    std::uint16_t whole = 0;  // those that are summed at all their ports
+  };
 
   [[nodiscard]] Subset const& subset_of(Stage stage) const {
     return space_->subsets_[stage.subset];
@@ -74,48 +64,64 @@ class Space::Explorer {
   }
 
   SpinParts const& spins_of(Stage stage) {
-    auto& parts = spin_parts_[stage.id() / 2];
+    auto& [parts, summed, whole] = spin_parts_[stage.id() / 2];
     for (auto vertex = static_cast<int>(parts.size()); vertex < network_->vertices(); ++vertex) {
-      parts.push_back(spin_part(*network_, subset_of(stage).slots, vertex, stage.spin_sums));
+      auto const slots = subset_of(stage).slots;
+      std::uint16_t const ports = ports_with_lines(*network_, slots, vertex);
+      bool const is_summed = sums_spins(*network_, slots, vertex, stage.spin_sums) &&
+                             spins_.at(vertex).has_sums(ports);
+      parts.push_back({ports, is_summed});
+      if (is_summed) summed |= tensor::bit(vertex);
+      if (is_summed && std::popcount(ports) == network_->ports[vertex])
+        whole |= tensor::bit(vertex);
     }
-    return parts;
+    return spin_parts_[stage.id() / 2];
   }
 
-  /// Without sums to hold, the two ways to hold labels are one.
-  int stage_id(Stage stage) {
-    stage.label_sums = stage.label_sums && has_sums(stage);
-    return stage.id();
-  }
-
-  bool has_sums(Stage stage) {
-    auto const positions = labels_of(stage).positions;
-    auto const [at, is_new] = has_sums_.try_emplace(positions);
-    if (is_new) at->second = labels_.has_sums(positions);
-    return at->second;
+  /// A stage that may hold sums but has none is the stage without them.
+  Stage reduced(Stage stage) {
+    stage.label_sums = stage.label_sums && labels_->has_sums(labels_of(stage).positions);
+    if (spins_of(stage).summed == 0) stage.spin_sums = SpinSums::none;
+    return stage;
   }
 
   double spin_members(Stage stage) {
-    double count = 1;
+    auto const& [parts, summed, whole] = spins_of(stage);
+    double count = spins_.density(whole);
+    for (int vertex = 0; vertex < network_->vertices(); ++vertex)
+      count *= spins_.at(vertex).of(parts[vertex]).size();
+    return count;
+  }
+
+  /// Without `right`, those of a linear combination.
+  double spin_terms(Stage whole, Stage left, std::optional<Stage> right) {
+    auto const& own = spins_of(whole);
+    auto const& on_left = spins_of(left).parts;
+    double count = spins_.density(own.whole);
     for (int vertex = 0; vertex < network_->vertices(); ++vertex) {
-      count *= spins_->of(network_->spins[vertex], spins_of(stage)[vertex]).size();
+      if (own.parts[vertex].positions == 0) continue;
+      auto const on_right = right ? spins_of(*right).parts[vertex] : tensor::Part{};
+      count *= spins_.at(vertex).terms(own.parts[vertex], on_left[vertex], on_right).all;
     }
     return count;
   }
 
-  double spin_terms(Stage whole, Stage left, Stage right) {
-    double count = 1;
+  /// The pairs of members whose traces are needed.
+  double spin_pairs(Stage left, Stage right) {
+    double count = spins_.density(spins_of(left).whole | spins_of(right).whole);
     for (int vertex = 0; vertex < network_->vertices(); ++vertex) {
-      auto const on_left = spins_of(left)[vertex];
-      auto const on_right = spins_of(right)[vertex];
-      if (on_left.positions == 0 && on_right.positions == 0) continue;
-      count *= spins_->terms(network_->spins[vertex], spins_of(whole)[vertex], on_left, on_right);
+      auto const on_left = spins_of(left).parts[vertex];
+      auto const on_right = spins_of(right).parts[vertex];
+      tensor::Part const all{std::uint16_t(on_left.positions | on_right.positions), true};
+      count *= spins_.at(vertex).terms(all, on_left, on_right).distinct;
     }
     return count;
   }
 
   [[nodiscard]] double elements(Edges edges) const {
     double count = 1;
-    for (; edges != 0; edges &= edges - 1) count *= extent_;
+    for (; edges != 0; edges &= edges - 1)
+      count *= space_->context_->extents[network_->kinds[std::countr_zero(edges)]];
     return count;
   }
 
@@ -124,12 +130,10 @@ class Space::Explorer {
     for (int slot = 0; slot < network_->slots(); ++slot) {
       if (tensor::has(subset.slots, slot)) scope = scope | family_->scopes[slot];
     }
-    if (!savings_.hoisting || scope == tensor::Scope::pair) return 1;
-    return scope == tensor::Scope::sink ? share_of_sink : share_of_source;
+    return savings_.hoisting ? frequency_of(scope) : 1;
   }
 
-  [[nodiscard]] double cost_of_term(Subset const& left, Subset const& right) const {
-    if (left.open == right.open) return cost_of_tracing * elements(left.open);
+  [[nodiscard]] double cost_of_product(Subset const& left, Subset const& right) const {
     bool const halved =
         antisymmetric_pair(*network_, family_->antisymmetric_vertices, left, right) != 0;
     double const moved =
@@ -137,18 +141,48 @@ class Space::Explorer {
     return elements(left.open | right.open) / (halved ? 2 : 1) + cost_of_moving * moved;
   }
 
-  void add_products(Stage whole, std::pair<int, int> split, double weight, StageInfo& info) {
-    Stage left{split.first, whole.spin_sums};
-    Stage right{split.second, whole.spin_sums};
-    double const spins = spin_terms(whole, left, right);
-    double const cost = weight * cost_of_term(subset_of(left), subset_of(right));
+  /// One option for each way in which the two sides can hold the labels.
+  void add_options(Stage whole, Stage left, Stage right, double spins, double cost) {
     for (int choice = 0; choice < (whole.label_sums ? 4 : 1); ++choice) {
       left.label_sums = choice / 2 == 1;
       right.label_sums = choice % 2 == 1;
-      if (stage_id(left) != left.id() || stage_id(right) != right.id()) continue;
+      if (reduced(left).id() != left.id() || reduced(right).id() != right.id()) continue;
       double const terms =
-          spins * labels_.terms(labels_of(whole), labels_of(left), labels_of(right));
-      info.options.push_back({left.id(), right.id(), float(terms), float(terms * cost)});
+          spins * labels_->terms(labels_of(whole), labels_of(left), labels_of(right));
+      space_->stages_[whole.id()].options.push_back(
+          {left.id(), right.id(), float(terms), float(terms * cost)});
+    }
+  }
+
+  /// Each side chooses its sums over spins, since the traces' weights can take any that are left.
+  void add_traces(Stage root, std::pair<int, int> split) {
+    double const cost =
+        frequency(subset_of(root)) *
+        (cost_of_tracing * elements(space_->subsets_[split.first].open) + cost_of_weighting);
+    std::set<std::pair<int, int>> seen;
+    for (int choice = 0; choice < 9; ++choice) {
+      auto const stage = [&](int subset, int sums) {
+        return reduced({subset, savings_.spin_sums ? SpinSums(sums) : SpinSums::inner});
+      };
+      Stage const left = stage(split.first, choice / 3);
+      Stage const right = stage(split.second, choice % 3);
+      if (seen.emplace(left.id(), right.id()).second)
+        add_options(root, left, right, spin_pairs(left, right), cost);
+    }
+  }
+
+  void add_combinations(Stage stage, double cost, StageInfo& info) {
+    auto const add = [&](Stage from, double terms) {
+      info.options.push_back({from.id(), Option::none, float(terms), float(terms * cost)});
+    };
+    if (stage.label_sums) {
+      add({stage.subset, stage.spin_sums, false},
+          spin_members(stage) * labels_->entries(labels_of(stage)));
+    }
+    for (int fewer = 0; savings_.spin_sums && fewer < int(stage.spin_sums); ++fewer) {
+      Stage const from{stage.subset, SpinSums(fewer), stage.label_sums};
+      if (reduced(from).id() == from.id() && spins_of(from).summed != info.summed)
+        add(from, spin_terms(stage, from, {}) * labels_->count(labels_of(stage)));
     }
   }
 
@@ -158,77 +192,95 @@ class Space::Explorer {
     Stage const stage = Stage::of(id);
     Subset const& subset = subset_of(stage);
     StageInfo& info = space_->stages_[id];
-    double const spins = spin_members(stage);
     double const weight = frequency(subset);
-    info.members = spins * labels_.of(labels_of(stage)).size();
-    for (auto const& split : subset.splits) add_products(stage, split, weight, info);
-    if (stage.label_sums && subset.open != 0) {
-      double terms = 0;
-      for (auto const* member : labels_.of(labels_of(stage))) terms += spins * member->size();
-      double const cost = terms * weight * cost_of_adding * elements(subset.open);
-      info.options.push_back({id - 1, Option::none, float(terms), float(cost)});
+    info.summed = spins_of(stage).summed;
+    info.labels = labels_->count(labels_of(stage));
+    info.members = spin_members(stage) * info.labels;
+    for (auto const& [first, second] : subset.splits) {
+      Stage const left = reduced({first, stage.spin_sums});
+      Stage const right = reduced({second, stage.spin_sums});
+      add_options(stage, left, right, spin_terms(stage, left, right),
+                  weight * cost_of_product(subset_of(left), subset_of(right)));
     }
-    double best = info.options.empty() ? 0 : infinite;
-    for (auto const& option : info.options) {
+    add_combinations(stage, weight * cost_of_adding * elements(subset.open), info);
+    for (auto& option : info.options)
+      option.cost += float(weight * cost_of_storing * info.members * elements(subset.open));
+    return best_[id] = explore_options(id);
+  }
+
+  double explore_options(int id) {
+    auto const& options = space_->stages_[id].options;
+    double best = options.empty() ? 0 : infinite;
+    for (auto const& option : options) {
       double const right = option.right == Option::none ? 0 : explore(option.right);
       best = std::min(best, option.cost + explore(option.left) + right);
     }
-    space_->size_ += info.options.size();
-    return best_[id] = best;
+    space_->size_ += options.size();
+    return best;
   }
 
-  void sample(int id) {
-    StageInfo& info = space_->stages_[id];
-    if (info.options.empty() || best_[id] > hopeless * space_->cost_alone_) return;
-    Stage const stage = Stage::of(id);
-    if (stage.spin_sums && space_->stages_[id - 2].sampled > 0 &&
-        std::ranges::equal(spins_of(stage), spins_of(Stage::of(id - 2)), {}, &tensor::Part::summed,
-                           &tensor::Part::summed)) {
-      info.sample = space_->stages_[id - 2].sample;
-      info.sampled = space_->stages_[id - 2].sampled;
-      info.distinct_share = space_->stages_[id - 2].distinct_share;
-      return;
+  void name(Stage stage) {
+    StageInfo& info = space_->stages_[stage.id()];
+    if (info.options.empty() || best_[stage.id()] > hopeless * cost_alone_) return;
+    named_.emplace(labels_of(stage).positions, stage.label_sums);
+    Keys& keys = space_->context_->keys;
+    Frame const frame(*network_, {subset_of(stage).slots, info.summed},
+                      *space_->context_->canonicaliser);
+    std::vector<bool> symmetries(frame.placements().size(), true);
+    for (auto const k : labels_->sample(labels_of(stage))) {
+      labels_->get(labels_of(stage), k, member_);
+      info.sample.push_back(keys.of_labels(frame, member_, &symmetries));
     }
-    std::span const members(labels_.of(labels_of(stage)));
-    info.sample =
-        space_->keys_->of(*network_, subset_of(stage).slots, stage.spin_sums,
-                          members.first(std::min(members.size(), sampled_labels)), sampled_spins);
     info.sampled = static_cast<double>(info.sample.size());
-    info.distinct_share = keep_distinct(info.sample);
-    space_->size_ += info.sample.size() / 4;
+    info.distinct_labels = keep_distinct(info.sample);
+    std::vector<std::vector<tensor::SumId> const*> tables;
+    for (int vertex = 0; vertex < network_->vertices(); ++vertex) {
+      auto const part = spins_of(stage).parts[vertex];
+      tables.push_back(&spins_.at(vertex).of(part));
+      if (part.positions == 0) continue;
+      for (auto const table : *tables.back())
+        info.spin_keys.push_back(keys.of_spins(frame, family_->scopes[vertex], table));
+    }
+    keep_distinct(info.spin_keys);
+    info.distinct_spins = keys.distinct_spins(frame, symmetries, tables);
+    space_->size_ += (info.sample.size() + info.spin_keys.size()) / 4;
   }
 
   Space* space_;
   Family const* family_;
   tensor::Network const* network_;
-  double extent_;
   Savings savings_;
-  LabelMembers labels_;
-  SpinMembers* spins_;
+  LabelMembers* labels_;
+  FamilySpins spins_;
   std::vector<double> best_;  // negative until explored
   std::vector<SpinParts> spin_parts_;
-  std::unordered_map<std::uint16_t, bool> has_sums_;
+  std::set<std::pair<std::uint16_t, bool>> named_;  // parts of the labels
+  double cost_alone_ = 0;
+  tensor::Sum member_;
 };
 
-Space::Space(Family const& family, std::size_t extent, Savings savings, Keys& keys)
+Space::Space(Family const& family, SearchContext& context)
     : family_(&family),
-      keys_(&keys),
-      subsets_(find_subsets(family.network, savings.meet_in_middle)),
-      stages_(4 * subsets_.size()) {
-  Explorer(*this, extent, savings).run();
+      context_(&context),
+      labels_(family, *context.catalog),
+      subsets_(find_subsets(family.network, context.savings.meet_in_middle)),
+      stages_(Stage::ways * subsets_.size()) {
+  Explorer(*this).run();
 }
 
 std::vector<Key> const& Space::keys_of(int stage) {
   StageInfo& info = stages_[stage];
-  if (info.sampled == 0 || info.sampled == info.members) return info.sample;
-  if (info.keys.empty()) {
-    auto const [subset, spin_sums, label_sums] = Stage::of(stage);
-    auto const slots = subsets_[subset].slots;
-    LabelMembers labels(*family_);
-    info.keys = keys_->of(family_->network, slots, spin_sums,
-                          labels.of(label_part(family_->network, slots, label_sums)), most_spins);
-    info.distinct_share = keep_distinct(info.keys);
+  if (info.sampled == 0 || info.sampled == info.labels) return info.sample;
+  if (!info.keys.empty()) return info.keys;
+  auto const slots = subsets_[Stage::of(stage).subset].slots;
+  auto const part = label_part(family_->network, slots, Stage::of(stage).label_sums);
+  Frame const frame(family_->network, {slots, info.summed}, *context_->canonicaliser);
+  tensor::Sum member;
+  for (std::size_t k = 0; k < labels_.count(part); ++k) {
+    labels_.get(part, k, member);
+    info.keys.push_back(context_->keys.of_labels(frame, member));
   }
+  info.distinct_labels = keep_distinct(info.keys);
   return info.keys;
 }
 }  // namespace quarkloom::graph

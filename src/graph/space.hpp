@@ -2,23 +2,30 @@
 // makes.
 #pragma once
 #include <cstdint>
-#include <unordered_map>
+#include <map>
+#include <span>
 #include <vector>
 
 #include "graph/families.hpp"
 #include "graph/keys.hpp"
+#include "graph/label_members.hpp"
 #include "graph/savings.hpp"
+#include "graph/spin_members.hpp"
 #include "graph/subsets.hpp"
 
 namespace quarkloom::graph {
-/// A subset of the network, held in one of four ways.
+/// A subset of the network, held in one of six ways.
 struct Stage {
+  static constexpr int ways = 6;
+
   int subset = 0;
-  bool spin_sums = false;   // see spin_part()
+  SpinSums spin_sums = SpinSums::none;
   bool label_sums = false;  // a member is a sum over labels, rather than one choice of them
 
-  [[nodiscard]] int id() const { return 4 * subset + 2 * spin_sums + label_sums; }
-  [[nodiscard]] static Stage of(int id) { return {id / 4, id / 2 % 2 == 1, id % 2 == 1}; }
+  [[nodiscard]] int id() const { return ways * subset + 2 * int(spin_sums) + label_sums; }
+  [[nodiscard]] static Stage of(int id) {
+    return {id / ways, SpinSums(id % ways / 2), id % 2 == 1};
+  }
 };
 
 /// Products of two stages or, without `right`, linear combinations of one.
@@ -32,21 +39,37 @@ struct Option {
 
 struct StageInfo {
   std::vector<Option> options;  // none for an input, or a stage that is never reached
-  double members = 0;
-  std::vector<Key> sample;    // distinct; empty for the whole network and for hopeless stages
-  double sampled = 0;         // members in the sample, of which symmetry may have made some equal
-  std::vector<Key> keys;      // likewise for all members, once keys_of() has been called
-  double distinct_share = 1;  // of the members, as far as is known
+  std::uint16_t summed = 0;     // the vertices whose spins are
+  double members = 0;           // choices of labels times choices of spins
+
+  // A stage has no names if it is the whole network, or too dear to be worth sharing.
+  std::vector<Key> sample;  // of some labels; distinct
+  std::vector<Key> keys;    // of all labels, once keys_of() has been called
+  std::vector<Key> spin_keys;
+  double sampled = 0;  // labels in the sample, of which symmetry may have made some equal
+  double labels = 0;   // likewise for all
+  double distinct_labels = 1, distinct_spins = 1;  // shares, as far as they are known
+};
+
+/// What the spaces of all families use.
+struct SearchContext {
+  tensor::Catalog const* catalog;
+  std::span<std::size_t const> extents;  // of each kind of edge
+  Savings savings;
+  tensor::Canonicaliser* canonicaliser;
+  SpinContext* spins;
+  Keys keys{*canonicaliser, *spins};
+  std::map<tensor::SetId, SpinMembers> spin_members;
 };
 
 class Space {
  public:
-  Space(Family const& family, std::size_t extent, Savings savings, Keys& keys);
+  /// Throws RankError.
+  Space(Family const& family, SearchContext& context);
 
   [[nodiscard]] std::vector<Subset> const& subsets() const { return subsets_; }
   [[nodiscard]] std::vector<StageInfo> const& stages() const { return stages_; }
-  [[nodiscard]] std::vector<int> const& roots() const { return roots_; }
-  [[nodiscard]] double cost_alone() const { return cost_alone_; }
+  [[nodiscard]] int root() const { return root_; }
   [[nodiscard]] std::size_t size() const { return size_; }
   std::vector<Key> const& keys_of(int stage);
 
@@ -54,11 +77,11 @@ class Space {
   class Explorer;
 
   Family const* family_;
-  Keys* keys_;
+  SearchContext* context_;
+  LabelMembers labels_;
   std::vector<Subset> subsets_;
   std::vector<StageInfo> stages_;  // by Stage::id(), so each after those it is made from
-  std::vector<int> roots_;
-  double cost_alone_ = 0;
+  int root_ = 0;
   std::size_t size_ = 0;
 };
 }  // namespace quarkloom::graph

@@ -3,6 +3,9 @@
 #include <algorithm>
 #include <bit>
 #include <map>
+#include <string>
+
+#include "graph/limits.hpp"
 
 namespace quarkloom::graph {
 namespace {
@@ -69,11 +72,13 @@ std::vector<Subset> find_subsets(tensor::Network const& network, bool meet_in_mi
 }
 
 Edges edges_of_vertex(tensor::Network const& network, int vertex) {
-  return (bit(network.ports[vertex]) - 1) * bit(tensor::edge_at(vertex, 0));
+  Edges edges = 0;
+  for (int port = 0; port < network.ports[vertex]; ++port)
+    edges |= bit(network.index_at(tensor::edge_at(vertex, port)));
+  return edges;
 }
 
-tensor::Part spin_part(tensor::Network const& network, tensor::Slots slots, int vertex,
-                       bool spin_sums) {
+std::uint16_t ports_with_lines(tensor::Network const& network, tensor::Slots slots, int vertex) {
   unsigned ports = 0;
   int slot = network.vertices();
   for (auto const& line : network.lines) {
@@ -82,11 +87,15 @@ tensor::Part spin_part(tensor::Network const& network, tensor::Slots slots, int 
       if (tensor::vertex_of(edge) == vertex) ports |= bit(tensor::port_of(edge));
     }
   }
-  int const count = std::popcount(ports);
-  bool const complete = has(slots, vertex) && count == network.ports[vertex];
-  // A line from a vertex to itself is still an input, and so a single block.
-  bool const is_input = std::has_single_bit(slots);
-  return {static_cast<std::uint16_t>(ports), complete || (spin_sums && count > 1 && !is_input)};
+  return ports;
+}
+
+bool sums_spins(tensor::Network const& network, tensor::Slots slots, int vertex, SpinSums sums) {
+  // A line from a vertex to itself is still an input.
+  if (sums == SpinSums::none || std::has_single_bit(slots)) return false;
+  std::uint16_t const ports = ports_with_lines(network, slots, vertex);
+  if (sums == SpinSums::all) return std::popcount(ports) > 1;
+  return has(slots, vertex) && std::popcount(ports) == network.ports[vertex];
 }
 
 tensor::Part label_part(tensor::Network const& network, tensor::Slots slots, bool summed) {

@@ -1,7 +1,6 @@
 // graph/subsets.hpp: the parts of a network that could be intermediates, and the ways to join them.
 #pragma once
 #include <cstdint>
-#include <stdexcept>
 #include <vector>
 
 #include "tensor/network.hpp"
@@ -18,24 +17,26 @@ struct Subset {
   std::vector<std::pair<int, int>> splits;  // earlier subsets that make up this one
 };
 
-/// Thrown if every order needs an intermediate of more than the allowed rank.
-class RankError : public std::runtime_error {
- public:
-  using std::runtime_error::runtime_error;
-};
-
 /// Connected subsets, each after its parts: the single slots first, the whole network last. Their
-/// rank is bounded by the least that lets the network be contracted.
+/// rank is bounded by the least that lets the network be contracted. Throws RankError.
 [[nodiscard]] std::vector<Subset> find_subsets(tensor::Network const& network, bool meet_in_middle,
                                                int most_rank = tensor::max_rank);
 
 [[nodiscard]] Edges edges_of_vertex(tensor::Network const& network, int vertex);
 
-/// The spin indices of `vertex` that lie in `slots`. They are summed over if the vertex and all its
-/// lines lie there too, or with `spin_sums` if there are several; otherwise each value is kept
-/// apart, which lets different spin tables share the intermediate.
-[[nodiscard]] tensor::Part spin_part(tensor::Network const& network, tensor::Slots slots,
-                                     int vertex, bool spin_sums);
+/// A bit for each port of `vertex` whose line lies in `slots`. These are its spin indices there.
+[[nodiscard]] std::uint16_t ports_with_lines(tensor::Network const& network, tensor::Slots slots,
+                                             int vertex);
+
+/// At which vertices an intermediate is summed with the spin table. Where it is not, each value of
+/// the spins is a member of its own, which different spin tables can share.
+enum class SpinSums : std::uint8_t {
+  none,
+  inner,  // those that it holds with all their lines
+  all,    // also those of which it holds several lines
+};
+[[nodiscard]] bool sums_spins(tensor::Network const& network, tensor::Slots slots, int vertex,
+                              SpinSums sums);
 
 [[nodiscard]] tensor::Part label_part(tensor::Network const& network, tensor::Slots slots,
                                       bool summed);

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <span>
+#include <vector>
 
 #include "graph/dag.hpp"
 #include "graph/subsets.hpp"
@@ -26,7 +27,26 @@ struct Axes {
     for (auto const edge : all()) set |= tensor::bit(edge);
     return set;
   }
-  void push_back(tensor::Edge edge) { edges.at(layout.rank++) = edge; }
+  [[nodiscard]] std::uint32_t extent_of(tensor::Edge edge) const {
+    return layout.extents[axis_of(edge)];
+  }
+  void push_back(tensor::Edge edge, std::uint32_t extent) {
+    layout.extents.at(layout.rank) = extent;
+    edges.at(layout.rank++) = edge;
+  }
+};
+
+/// The members of a table whose node holds only some. The others are its images under a symmetry.
+struct Unfolding {
+  struct Image {
+    std::array<std::uint8_t, tensor::max_rank> axes{};  // where each axis of the node goes
+    bool conjugate = false;
+    Complex coefficient;
+    CouplingId coupling = 0;
+  };
+
+  std::uint32_t members = 0;
+  std::vector<Image> images;
 };
 
 /// Stands for scale * node, or scale * conj(node).
@@ -35,5 +55,6 @@ struct View {
   bool conjugate = false;
   Complex scale = 1;
   Axes axes;
+  Unfolding const* unfolding = nullptr;  // then it takes a copy to use it
 };
 }  // namespace quarkloom::graph

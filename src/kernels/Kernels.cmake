@@ -21,7 +21,7 @@ endfunction()
 
 quarkloom_kernels(back_end USES tensor PRIVATE quarkloom::blas WITH_KOKKOS kokkos_session.cpp)
 quarkloom_kernels(contraction USES kernels/back_end EXCLUDE cuda_vendor.cpp
-                  WITH_KOKKOS host_loops.cpp host_sites.cpp launches.cpp)
+                  WITH_KOKKOS host_sites.cpp launches.cpp)
 quarkloom_kernels(elementals USES physics kernels/back_end WITH_KOKKOS loops.cpp)
 quarkloom_kernels(kmeans USES kernels/back_end WITH_KOKKOS steps.cpp)
 quarkloom_kernels(tridiagonal USES kernels/back_end WITH_KOKKOS teams.cpp)

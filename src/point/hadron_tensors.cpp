@@ -33,49 +33,67 @@ void for_each_ends(std::vector<std::set<int>> const& spins, Visit visit) {
   }
   std::ranges::for_each(choices, visit);
 }
+
+tensor::Layout layout_of(SpinSets const& spins) {
+  tensor::Layout layout;
+  for (auto const& set : spins) layout.extents.at(layout.rank++) = colours * set.size();
+  return layout;
+}
+
+std::size_t offset_of(std::array<SourceEnd, 3> const& ends, SpinSets const& spins) {
+  std::size_t offset = 0;
+  for (std::size_t port = 0; port < spins.size(); ++port) {
+    auto const [spin, colour] = ends.at(port);
+    offset =
+        (offset * spins[port].size() + std::distance(spins[port].begin(), spins[port].find(spin))) *
+            colours +
+        colour;
+  }
+  return offset;
+}
 }  // namespace
 
-HadronTensors::HadronTensors(wick::Expansion const& expansion,
-                             std::set<std::uint32_t> const& shapes, std::vector<int> quarks)
+HadronTensors::HadronTensors(wick::Expansion const& expansion, std::vector<int> quarks)
     : expansion_(&expansion),
       quarks_(std::move(quarks)),
-      builder_(static_cast<int>(quarks_.size())) {
-  for (auto const id : shapes) {
-    auto const& shape = expansion.expressions.shapes[id];
-    if (shape.vertices() == 2) continue;
-    for (auto const& line : shape.lines) open_spins_.merge(spins_at(shape, line.ends[1]));
-  }
+      builder_(static_cast<int>(quarks_.size())),
+      tensors_{{tensor::cube(1, 1), true, {{0, {0, 1}}}}} {}
+
+std::vector<std::size_t> HadronTensors::extents() {
+  std::vector<std::size_t> extents{1};
+  for (std::size_t spins = 1; spins <= tensor::spins; ++spins) extents.push_back(colours * spins);
+  return extents;
 }
 
-std::size_t HadronTensors::extent() const {
-  return std::max<std::size_t>(1, colours * open_spins_.size());
-}
-
-std::size_t HadronTensors::unit_matrix() {
-  SparseTensor unit{2, true};
-  for (std::size_t k = 0; k < extent(); ++k) unit.entries.push_back({k * (extent() + 1), {0, 1}});
-  return add(std::move(unit));
-}
-
-std::vector<VertexTensor> HadronTensors::of_vertices(tensor::Network const& shape) {
+JoinedHadrons HadronTensors::of(tensor::Piece const& piece) {
+  auto const& shape = expansion_->expressions.shapes[piece.shape];
+  JoinedHadrons hadrons;
   if (shape.vertices() == 2) {
     int const sink = is_sink(shape, 0) ? 0 : 1;
-    return {{closed_sink(shape, sink), sink}};
+    hadrons.network.ports = {1, 1};
+    hadrons.network.joins.push_back({tensor::edge_at(0, 0), tensor::edge_at(1, 0)});
+    hadrons.tensors.resize(2);
+    hadrons.tensors[sink] = closed_sink(piece, sink);
+    return hadrons;
   }
-  std::vector<VertexTensor> vertices;
-  vertices.reserve(shape.vertices());
+  hadrons.network.ports = shape.ports;
+  for (auto const& line : shape.lines) {
+    hadrons.network.joins.push_back(line.ends);
+    for (auto const end : line.ends)
+      hadrons.network.kinds[end] = spins_at(piece, line.ends[1]).size();
+  }
   for (int vertex = 0; vertex < shape.vertices(); ++vertex) {
-    vertices.push_back({is_sink(shape, vertex)
-                            ? open_sink(shape, vertex)
-                            : source(shape.spins.at(vertex), shape.ports[vertex]),
-                        vertex});
+    hadrons.tensors.push_back(is_sink(shape, vertex)
+                                  ? open_sink(piece, vertex)
+                                  : source(piece.spins.at(vertex), shape.ports[vertex]));
   }
-  return vertices;
+  return hadrons;
 }
 
-HadronTensors::Joined HadronTensors::joined(tensor::Network const& shape, int vertex) const {
+HadronTensors::Joined HadronTensors::joined(tensor::Piece const& piece, int vertex) const {
+  auto const& shape = expansion_->expressions.shapes[piece.shape];
   std::size_t const ports = shape.ports[vertex];
-  Joined result{{&expansion_->expressions.spins[shape.spins.at(vertex)], std::vector<Leg>(ports)},
+  Joined result{{&expansion_->expressions.spins[piece.spins.at(vertex)], std::vector<Leg>(ports)},
                 std::vector<tensor::Edge>(ports)};
   for (auto const& [input, conjugate, ends] : shape.lines) {
     if (vertex_of(ends[0]) != vertex) continue;
@@ -87,46 +105,39 @@ HadronTensors::Joined HadronTensors::joined(tensor::Network const& shape, int ve
   return result;
 }
 
-std::set<int> HadronTensors::spins_at(tensor::Network const& shape, tensor::Edge edge) const {
-  return point::spins_at(expansion_->expressions.spins[shape.spins.at(vertex_of(edge))],
+std::set<int> HadronTensors::spins_at(tensor::Piece const& piece, tensor::Edge edge) const {
+  return point::spins_at(expansion_->expressions.spins[piece.spins.at(vertex_of(edge))],
                          port_of(edge));
 }
 
-std::size_t HadronTensors::offset_of(std::array<SourceEnd, 3> const& ends, int rank) const {
-  std::size_t offset = 0;
-  for (auto const [spin, colour] : std::span(ends).first(rank)) {
-    offset = offset * extent() +
-             colours * std::distance(open_spins_.begin(), open_spins_.find(spin)) + colour;
-  }
-  return offset;
-}
-
-std::size_t HadronTensors::closed_sink(tensor::Network const& shape, int vertex) {
-  auto const [hadron, ends] = joined(shape, vertex);
+std::size_t HadronTensors::closed_sink(tensor::Piece const& piece, int vertex) {
+  auto const [at, is_new] = closed_sinks_.try_emplace({piece.shape, piece.spins});
+  if (!is_new) return at->second;
+  auto const [hadron, ends] = joined(piece, vertex);
   double const sign = ends.size() == 3 ? sign_of(port_of(ends[0]), port_of(ends[1])) : 1;
   tensor::Sum reordered;
-  for (auto const& entry : expansion_->expressions.spins[shape.spins.at(1 - vertex)]) {
+  for (auto const& entry : expansion_->expressions.spins[piece.spins.at(1 - vertex)]) {
     auto& moved = reordered.emplace_back(tensor::SumEntry{{}, sign * entry.value});
     for (std::size_t port = 0; port < ends.size(); ++port)
       moved.index.at(port) = entry.index.at(port_of(ends[port]));
   }
-  SparseTensor sink;
+  SparseTensor sink{tensor::cube(1, 1)};
   auto const value = builder_.column(algebra_.closed(hadron, reordered));
   if (value.scale != 0.0) sink.entries.push_back({0, value});
-  return add(std::move(sink));
+  return at->second = add(std::move(sink));
 }
 
-std::size_t HadronTensors::open_sink(tensor::Network const& shape, int vertex) {
-  Joined const sink = joined(shape, vertex);
+std::size_t HadronTensors::open_sink(tensor::Piece const& piece, int vertex) {
+  Joined const sink = joined(piece, vertex);
   SpinSets spins;
-  for (auto const end : sink.ends) spins.push_back(spins_at(shape, end));
+  for (auto const end : sink.ends) spins.push_back(spins_at(piece, end));
   auto const [at, is_new] =
-      open_sinks_.try_emplace({shape.spins.at(vertex), sink.hadron.legs, spins});
+      open_sinks_.try_emplace({piece.spins.at(vertex), sink.hadron.legs, spins});
   if (!is_new) return at->second;
-  SparseTensor tensor{shape.ports[vertex]};
+  SparseTensor tensor{layout_of(spins)};
   for_each_ends(spins, [&](auto const& ends) {
     auto const value = builder_.column(algebra_.open(sink.hadron, ends));
-    if (value.scale != 0.0) tensor.entries.push_back({offset_of(ends, tensor.rank), value});
+    if (value.scale != 0.0) tensor.entries.push_back({offset_of(ends, spins), value});
   });
   return at->second = add(std::move(tensor));
 }
@@ -134,7 +145,10 @@ std::size_t HadronTensors::open_sink(tensor::Network const& shape, int vertex) {
 std::size_t HadronTensors::source(tensor::SumId spins, int rank) {
   auto const [at, is_new] = sources_.try_emplace(spins);
   if (!is_new) return at->second;
-  SparseTensor tensor{rank, true};
+  SpinSets sets;
+  for (int port = 0; port < rank; ++port)
+    sets.push_back(point::spins_at(expansion_->expressions.spins[spins], port));
+  SparseTensor tensor{layout_of(sets), true};
   for (auto const& [index, value] : expansion_->expressions.spins[spins]) {
     for (int k = 0; k < colours * colours; ++k) {
       int const a = k / colours;
@@ -143,7 +157,7 @@ std::size_t HadronTensors::source(tensor::SumId spins, int rank) {
       std::array<SourceEnd, 3> const ends{
           {{index[0] - 1, a}, {index[1] - 1, b}, {index[2] - 1, colours - a - b}}};
       tensor.entries.push_back(
-          {offset_of(ends, rank), {0, rank == 2 ? value : sign_of(a, b) * value}});
+          {offset_of(ends, sets), {0, rank == 2 ? value : sign_of(a, b) * value}});
     }
   }
   return at->second = add(std::move(tensor));

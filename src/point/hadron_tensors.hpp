@@ -10,54 +10,52 @@
 #include "point/reduction.hpp"
 
 namespace quarkloom::point {
-struct VertexTensor {
-  std::size_t tensor = 0;
-  int vertex = 0;  // of the shape
+using SpinSets = std::vector<std::set<int>>;  // by port
+
+/// A piece whose lines have become joins.
+struct JoinedHadrons {
+  tensor::Network network;
+  std::vector<std::size_t> tensors;  // of each vertex
 };
 
 class HadronTensors {
  public:
-  /// `shapes` are all that will be asked for, and `quarks` those with a line in them.
-  HadronTensors(wick::Expansion const& expansion, std::set<std::uint32_t> const& shapes,
-                std::vector<int> quarks);
+  /// `quarks` are those with a line in the expansion.
+  HadronTensors(wick::Expansion const& expansion, std::vector<int> quarks);
   HadronTensors(HadronTensors const&) = delete;
   HadronTensors& operator=(HadronTensors const&) = delete;
+  ~HadronTensors() = default;
 
-  /// Three colours for each source spin that an open leg has.
-  [[nodiscard]] std::size_t extent() const;
+  /// Of a piece with two hadrons, the sink's tensor is its value and the source's is 1.
+  JoinedHadrons of(tensor::Piece const& piece);
 
-  std::size_t unit_matrix();
-
-  /// One for each vertex. A shape of two hadrons has only the sink's, whose first entry is its
-  /// value.
-  std::vector<VertexTensor> of_vertices(tensor::Network const& shape);
+  /// An edge has three colours for each spin that the source has at its port. Its kind is the
+  /// number of those spins, or 0 for one of extent 1.
+  [[nodiscard]] static std::vector<std::size_t> extents();
 
   [[nodiscard]] std::vector<SparseTensor> const& all() const { return tensors_; }
   [[nodiscard]] SiteProgram program() const { return builder_.finish(); }
 
  private:
-  using SpinSets = std::vector<std::set<int>>;  // by port
-
   /// A sink hadron, with the port at the source that each of its legs leads to.
   struct Joined {
     SinkHadron hadron;
     std::vector<tensor::Edge> ends;
   };
 
-  [[nodiscard]] Joined joined(tensor::Network const& shape, int vertex) const;
-  [[nodiscard]] std::set<int> spins_at(tensor::Network const& shape, tensor::Edge edge) const;
-  [[nodiscard]] std::size_t offset_of(std::array<SourceEnd, 3> const& ends, int rank) const;
-  std::size_t closed_sink(tensor::Network const& shape, int vertex);
-  std::size_t open_sink(tensor::Network const& shape, int vertex);
+  [[nodiscard]] Joined joined(tensor::Piece const& piece, int vertex) const;
+  [[nodiscard]] std::set<int> spins_at(tensor::Piece const& piece, tensor::Edge edge) const;
+  std::size_t closed_sink(tensor::Piece const& piece, int vertex);
+  std::size_t open_sink(tensor::Piece const& piece, int vertex);
   std::size_t source(tensor::SumId spins, int rank);
   std::size_t add(SparseTensor tensor);
 
   wick::Expansion const* expansion_;
   std::vector<int> quarks_;
-  std::set<int> open_spins_;
   SiteProgramBuilder builder_;
   ColourAlgebra algebra_{builder_};
-  std::vector<SparseTensor> tensors_;
+  std::vector<SparseTensor> tensors_;  // the first is the number 1
+  std::map<std::pair<std::uint32_t, tensor::Spins>, std::size_t> closed_sinks_;
   std::map<tensor::SumId, std::size_t> sources_;
   std::map<std::tuple<tensor::SumId, std::vector<Leg>, SpinSets>, std::size_t> open_sinks_;
 };

@@ -2,8 +2,8 @@
 // small networks for the planner.
 //
 // Each sink hadron is summed over its time slice together with its lines. What is left of a line is
-// the spin and colour at the source, which become the index of the networks. A hadron that meets no
-// other sink hadron takes in its source too, and is one number.
+// the spin and colour at the source, which become an index that joins two vertices directly. A
+// hadron that meets no other sink hadron takes in its source too, and is one number.
 //
 // So a lone pion is one sum over sites and no contraction. The crossed diagram of two pions is two
 // sums of 12 x 12 matrices, which the planner joins with the two source hadrons in one loop.
@@ -15,6 +15,7 @@
 
 #include "physics/operator.hpp"
 #include "point/site_program.hpp"
+#include "tensor/steps.hpp"
 #include "wick/expand.hpp"
 
 namespace quarkloom::point {
@@ -24,7 +25,7 @@ struct SparseTensor {
     std::size_t offset = 0;
     Scaled value;  // a multiple of a column's sum, or in a constant tensor the scale alone
   };
-  int rank = 2;
+  tensor::Layout layout;
   bool is_constant = false;
   std::vector<Entry> entries;
 };
@@ -36,8 +37,8 @@ struct NetworkInput {
 };
 
 struct Reduction {
-  tensor::Expressions expressions;  // with the outputs of the expansion
-  std::size_t extent = 1;
+  tensor::Expressions expressions;   // with the outputs of the expansion
+  std::vector<std::size_t> extents;  // of each kind of edge
   std::vector<NetworkInput> inputs;  // of the catalog
   std::vector<SparseTensor> tensors;
   std::vector<physics::Momentum> momenta;

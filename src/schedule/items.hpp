@@ -6,22 +6,29 @@
 #include <vector>
 
 #include "graph/dag.hpp"
+#include "schedule/trace_tables.hpp"
 
 namespace quarkloom::schedule {
 using graph::NodeId;
 using ItemId = std::uint32_t;
 
-/// Blocks start on cache lines.
+/// Members start on cache lines.
+[[nodiscard]] inline std::size_t member_bytes(tensor::Layout const& layout) {
+  return (tensor::count_elements(layout) * sizeof(Complex) + 63) / 64 * 64;
+}
 [[nodiscard]] inline std::size_t bytes_of(graph::Dag const& dag, NodeId node) {
-  return (dag.elements(node) * sizeof(Complex) + 63) / 64 * 64;
+  return dag.nodes[node].members * member_bytes(dag.nodes[node].layout);
 }
 
-/// A trace, or some terms of a node. The items of one node may be done in any order.
+/// A table of traces, some terms of a node, or several whole nodes that have a large operand in
+/// common. The items of one node may be done in any order.
 struct Item {
+  static constexpr std::uint32_t all = UINT32_MAX;
+
   bool is_trace = false;
   tensor::Scope scope{};
-  std::uint32_t id = 0;  // of the trace or the node
-  std::uint32_t first_term = 0, terms = 0;
+  std::uint32_t table = 0;
+  std::uint32_t first_term = 0, end_term = all;
 };
 
 /// Lists that are stored end to end.
@@ -41,10 +48,12 @@ class Lists {
 
 struct Items {
   /// Sums are cut so that no item needs more than `step_bytes` at once, if single terms allow it.
-  Items(graph::Dag const& dag, std::size_t step_bytes);
+  /// Nodes that nothing uses get no item.
+  Items(graph::Dag const& dag, TraceTables const& tables, std::size_t step_bytes);
 
   std::vector<Item> all;
   Lists operands;                  // distinct nodes, of each item
+  Lists results;                   // nodes, of each item
   Lists users;                     // items, of each node
   Lists makers;                    // items, of each node
   std::vector<std::size_t> bytes;  // of each node

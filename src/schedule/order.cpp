@@ -38,9 +38,9 @@ class Progress {
   std::ptrdiff_t run(ItemId item) {
     done_[item] = true;
     order_.push_back(item);
-    if (auto const& it = items_->all[item]; !it.is_trace) {
-      --nodes_[it.id].unmade;
-      if (nodes_[it.id].touches++ == 0) live_ += size(it.id);
+    for (NodeId const node : items_->results[item]) {
+      --nodes_[node].unmade;
+      if (nodes_[node].touches++ == 0) live_ += size(node);
     }
     std::ptrdiff_t freed = 0;
     for (NodeId const node : items_->operands[item]) {
@@ -55,9 +55,9 @@ class Progress {
     for (; order_.size() > mark; order_.pop_back()) {
       ItemId const item = order_.back();
       done_[item] = false;
-      if (auto const& it = items_->all[item]; !it.is_trace) {
-        ++nodes_[it.id].unmade;
-        --nodes_[it.id].touches;
+      for (NodeId const node : items_->results[item]) {
+        ++nodes_[node].unmade;
+        --nodes_[node].touches;
       }
       for (NodeId const node : items_->operands[item]) {
         --nodes_[node].touches;
@@ -70,8 +70,8 @@ class Progress {
   /// Whether the item is ready, and frees at least as much as it takes.
   [[nodiscard]] bool is_free(ItemId item) const {
     if (!is_pending(item)) return false;
-    auto const& it = items_->all[item];
-    std::ptrdiff_t growth = it.is_trace || is_started(it.id) ? 0 : size(it.id);
+    std::ptrdiff_t growth = 0;
+    for (NodeId const node : items_->results[item]) growth += is_started(node) ? 0 : size(node);
     for (NodeId const node : items_->operands[item]) {
       if (!is_made(node)) return false;
       if (!is_started(node)) growth += size(node);
@@ -106,8 +106,9 @@ class Orderer {
 
   Order run() {
     for (ItemId root = 0; root < items_->all.size(); ++root) {
-      auto const& item = items_->all[root];
-      if (!item.is_trace && !items_->hoisted[item.id]) continue;
+      auto const is_hoisted = [&](NodeId node) { return items_->hoisted[node]; };
+      if (!items_->all[root].is_trace && std::ranges::none_of(items_->results[root], is_hoisted))
+        continue;
       demand(root);
       while (heuristic_ != Heuristic::depth_first && prune()) use_up(next_tensor());
     }
@@ -125,9 +126,9 @@ class Orderer {
   }
 
   void run_one(ItemId item) {
-    auto const& it = items_->all[item];
-    if (!it.is_trace && !progress_.is_started(it.id) && items_->makers[it.id].size() > 1) {
-      std::ranges::copy(items_->makers[it.id], std::back_inserter(to_check_));
+    for (NodeId const node : items_->results[item]) {
+      if (!progress_.is_started(node) && items_->makers[node].size() > 1)
+        std::ranges::copy(items_->makers[node], std::back_inserter(to_check_));
     }
     auto const bytes = progress_.run(item);
     if (!in_trial()) peak_ = std::max(peak_, bytes);
@@ -135,9 +136,10 @@ class Orderer {
       note(node);
       if (progress_.uses_left(node) == 1 && progress_.can_be_freed(node)) check_users(node);
     }
-    if (!it.is_trace && progress_.is_made(it.id)) {
-      note(it.id);
-      check_users(it.id);
+    for (NodeId const node : items_->results[item]) {
+      if (!progress_.is_made(node)) continue;
+      note(node);
+      check_users(node);
     }
   }
 

@@ -1,6 +1,7 @@
 #include "schedule/schedule.hpp"
 
 #include <algorithm>
+#include <map>
 #include <utility>
 
 #include "schedule/batches.hpp"
@@ -24,27 +25,27 @@ class Chainer {
  public:
   Chainer(graph::Dag const& from, graph::Dag& to)
       : from_(&from), to_(&to), latest_(from.nodes.size(), unset) {
-    to = {from.extent, from.input_extent, {}, from.traces, from.values, from.outputs};
+    to = without_steps(from);
     for (NodeId id = 0; id < from.nodes.size(); ++id) {
       if (from.nodes[id].is_input()) add(id, from.nodes[id]);
     }
   }
 
-  Step copy(Item const& item) {
-    if (item.is_trace) {
-      auto& trace = to_->traces[item.id];
-      trace = {latest_[trace.left], latest_[trace.right], trace.conjugate_right};
-      return {true, item.id};
-    }
-    auto const& whole = from_->nodes[item.id];
+  NodeId copy(NodeId id, Item const& item) {
+    auto const& whole = from_->nodes[id];
     graph::Node node{.layout = whole.layout,
+                     .members = whole.members,
                      .scope = whole.scope,
                      .row_rank = whole.row_rank,
                      .shape = whole.shape};
-    if (latest_[item.id] != unset) {
-      node.addends.push_back({1, latest_[item.id], tensor::as_it_is(whole.layout)});
+    if (latest_[id] != unset) {
+      auto const [at, is_new] = identities_.try_emplace(whole.members);
+      if (is_new) at->second = to_->add(graph::identity_coupling(whole.members));
+      node.addends.push_back({1, latest_[id], at->second, tensor::as_it_is(whole.layout)});
     }
-    for (std::size_t k = item.first_term; k < item.first_term + item.terms; ++k) {
+    auto const end =
+        std::min<std::size_t>(item.end_term, whole.products.size() + whole.addends.size());
+    for (std::size_t k = item.first_term; k < end; ++k) {
       if (whole.products.empty()) {
         auto& addend = node.addends.emplace_back(whole.addends[k]);
         addend.operand = latest_[addend.operand];
@@ -54,7 +55,22 @@ class Chainer {
         product.right = latest_[product.right];
       }
     }
-    return {false, add(item.id, std::move(node))};
+    return add(id, std::move(node));
+  }
+
+  void rename(TraceTable& table) const {
+    for (auto* side : {&table.nodes.lefts, &table.nodes.rights}) {
+      for (auto& node : *side) node = latest_[node];
+    }
+  }
+
+  void finish() {
+    to_->values = from_->values;
+    to_->traces = from_->traces;
+    for (auto& trace : to_->traces) {
+      trace.left = latest_[trace.left];
+      trace.right = latest_[trace.right];
+    }
   }
 
  private:
@@ -68,6 +84,7 @@ class Chainer {
   graph::Dag const* from_;
   graph::Dag* to_;
   std::vector<NodeId> latest_;
+  std::map<std::uint32_t, graph::CouplingId> identities_;
 };
 
 void assign_units(Schedule& schedule, bool whole_inputs) {
@@ -86,8 +103,8 @@ void assign_units(Schedule& schedule, bool whole_inputs) {
     schedule.units[unit].bytes += bytes_of(dag, id);
   }
   for (auto const& trace : dag.traces) {
-    schedule.scalar_slots.push_back(
-        schedule.scalar_counts.at(Schedule::index_of(dag.scope(trace)))++);
+    auto& count = schedule.scalar_counts.at(Schedule::index_of(dag.scope(trace)));
+    schedule.scalar_slots.push_back(std::exchange(count, count + trace.size));
   }
 }
 
@@ -112,8 +129,8 @@ void link_uses(Schedule& schedule, Scope scope) {
     };
     for (auto const member : batch.members) {
       if (batch.kind == Batch::Kind::traces) {
-        read(schedule.dag.traces[member / 2].left);
-        read(schedule.dag.traces[member / 2].right);
+        std::ranges::for_each(schedule.traces.all[member].nodes.lefts, read);
+        std::ranges::for_each(schedule.traces.all[member].nodes.rights, read);
       } else if (batch.kind == Batch::Kind::fetch) {
         read(member);
       } else {
@@ -157,20 +174,29 @@ std::pair<std::size_t, std::size_t> phase_bytes(Schedule const& schedule, Scope 
 }  // namespace
 
 Schedule make_schedule(graph::Dag const& dag, Options const& options) {
-  Schedule schedule;
-  Items const items(dag, options.batch_bytes);
+  Schedule schedule{.traces = TraceTables(dag, options.batch_bytes)};
+  Items const items(dag, schedule.traces, options.batch_bytes);
   Chainer chainer(dag, schedule.dag);
   for (Scope const scope : scopes) {
     Order const order = best_order(items, scope, options);
     std::vector<Step> steps;
     steps.reserve(order.items.size());
-    for (ItemId const item : order.items) steps.push_back(chainer.copy(items.all[item]));
+    for (ItemId const id : order.items) {
+      Item const& item = items.all[id];
+      if (item.is_trace) {
+        chainer.rename(schedule.traces.all[item.table]);
+        steps.push_back({true, item.table, id});
+      }
+      for (NodeId const node : items.results[id])
+        steps.push_back({false, chainer.copy(node, item), id});
+    }
     double const share = options.window_share * order.peak_bytes;
     auto const window =
         share < 1.0 * options.window_bytes ? std::size_t(share) : options.window_bytes;
     schedule.phases.at(Schedule::index_of(scope)) =
-        make_batches(schedule.dag, steps, window, options);
+        make_batches(schedule.dag, schedule.traces, steps, window, options);
   }
+  chainer.finish();
   assign_units(schedule, options.whole_inputs);
   link_uses(schedule, Scope::pair);
   if (options.whole_inputs) add_fetches(schedule);

@@ -49,20 +49,19 @@ struct Batch {
   bool starts_wave = false;
   int parts = 1;  // that workers can do side by side
   double multiply_adds = 0;
-  double cost = 0;  // in multiply-adds, with an allowance for memory traffic
-  /// Nodes; or for traces, 2 * trace + side. Neighbours in the list have an operand in common,
-  /// which is the left one for side 0 and the right one for side 1.
-  std::vector<std::uint32_t> members;
+  double cost = 0;                     // in multiply-adds, with an allowance for memory traffic
+  std::vector<std::uint32_t> members;  // nodes, or tables of traces
   std::vector<Use> operands, results;
 };
 
 struct Schedule {
   graph::Dag dag;  // with long sums cut into chains
+  TraceTables traces;
   std::vector<Unit> units;
   std::vector<Location> locations;            // of each node
   std::vector<std::vector<NodeId>> of_input;  // the nodes of each input
   std::array<std::vector<Batch>, 3> phases;   // see index_of()
-  std::vector<std::uint32_t> scalar_slots;    // of each trace, among those of its scope
+  std::vector<std::size_t> scalar_slots;      // each trace's first, among those of its scope
   std::array<std::size_t, 3> scalar_counts{};
 
   [[nodiscard]] static constexpr std::size_t index_of(tensor::Scope scope) {

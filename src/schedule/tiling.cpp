@@ -1,6 +1,7 @@
 #include "schedule/tiling.hpp"
 
 #include <algorithm>
+#include <map>
 
 namespace quarkloom::schedule {
 namespace {
@@ -17,71 +18,88 @@ Tile operator+(Tile a, Tile const& b) {
   return a;
 }
 
-/// Of a packed tensor, the tiles on the diagonal are packed and those above it are whole.
-Layout layout_of(Layout layout, Tile const& tile) {
-  if (layout.packed >= 0 && tile[layout.packed] != tile[layout.packed + 1]) layout.packed = -1;
-  return layout;
+std::size_t count_tiles(std::size_t extent, std::size_t tile_extent) {
+  return (extent + tile_extent - 1) / tile_extent;
 }
 
 /// The layout of `rank` axes from `first` on.
-Layout part_of(Layout layout, int first, int rank) {
+Layout part_of(Layout const& layout, int first, int rank) {
   bool const has_pair = layout.packed >= first && layout.packed < first + rank;
-  return {static_cast<std::int8_t>(rank),
-          static_cast<std::int8_t>(has_pair ? layout.packed - first : -1)};
+  Layout part{static_cast<std::int8_t>(rank),
+              static_cast<std::int8_t>(has_pair ? layout.packed - first : -1)};
+  std::copy_n(layout.extents.begin() + first, rank, part.extents.begin());
+  return part;
 }
 
 class Tiler {
  public:
-  Tiler(graph::Dag const& whole, std::size_t extent)
-      : whole_(&whole),
-        tiled_{extent, whole.extent, {}, {}, {}, whole.outputs},
-        count_(count_tiles(whole.extent, extent)) {}
+  Tiler(graph::Dag const& whole, std::size_t tiles)
+      : whole_(&whole), tiled_(without_steps(whole)), tiles_(tiles) {}
 
   graph::Dag run() {
     for (auto const& node : whole_->nodes) {
-      std::vector<NodeId> ids(tensor::count_elements({node.layout.rank}, count_));
-      for (auto const& tile : tiles_of(node.layout)) ids[number_of(tile)] = add_tile(node, tile);
+      std::vector<NodeId> ids(tensor::count_elements(grid_of(node.layout)));
+      for (auto const& tile : tiles_of(node.layout))
+        ids[number_of(node.layout, tile)] = add_tile(node, tile);
       ids_.push_back(std::move(ids));
+      tiled_.tiles =
+          std::max<std::size_t>(tiled_.tiles, std::ranges::max(grid_of(node.layout).extents));
     }
     std::vector<std::uint32_t> first_traces{0};
-    for (auto const& [left, right, conjugate] : whole_->traces) {
-      for (auto const& tile : tiles_of(whole_->nodes[left].layout)) {
-        tiled_.traces.push_back({id_of(left, tile), id_of(right, tile), conjugate});
+    for (auto const& whole : whole_->traces) {
+      for (auto const& tile : tiles_of(whole_->nodes[whole.left].layout)) {
+        auto& trace = tiled_.traces.emplace_back(whole);
+        trace.left = id_of(whole.left, tile);
+        trace.right = id_of(whole.right, tile);
       }
       first_traces.push_back(tiled_.traces.size());
     }
-    for (auto const& value : whole_->values) {
-      auto& terms = tiled_.values.emplace_back();
-      for (auto const& [coefficient, trace] : value) {
-        for (auto id = first_traces[trace.id]; id < first_traces[trace.id + 1]; ++id) {
-          terms.push_back({coefficient, {id, trace.conjugate}});
-        }
-      }
-    }
+    tiled_.values = with_split_traces(whole_->values, first_traces);
     return std::move(tiled_);
   }
 
  private:
-  [[nodiscard]] std::vector<Tile> tiles_of(Layout layout) const {
+  [[nodiscard]] std::size_t tile_extent(std::size_t extent) const {
+    return std::min(extent, std::max<std::size_t>(2, count_tiles(extent, tiles_)));
+  }
+
+  /// The number of tiles along each axis.
+  [[nodiscard]] Layout grid_of(Layout layout) const {
+    layout.packed = -1;
+    for (auto& extent : std::span(layout.extents).first(layout.rank))
+      extent = count_tiles(extent, tile_extent(extent));
+    return layout;
+  }
+
+  /// Of a packed tensor, the tiles on the diagonal are packed and those above it are whole.
+  [[nodiscard]] Layout layout_of(Layout layout, Tile const& tile) const {
+    if (layout.packed >= 0 && tile[layout.packed] != tile[layout.packed + 1]) layout.packed = -1;
+    for (auto& extent : std::span(layout.extents).first(layout.rank)) extent = tile_extent(extent);
+    return layout;
+  }
+
+  [[nodiscard]] std::vector<Tile> tiles_of(Layout const& layout) const {
+    Layout const grid = grid_of(layout);
     std::vector<Tile> tiles;
-    for (std::size_t number = 0; number < tensor::count_elements({layout.rank}, count_); ++number) {
+    for (std::size_t number = 0; number < tensor::count_elements(grid); ++number) {
       Tile tile(layout.rank);
-      for (std::size_t axis = tile.size(), rest = number; axis-- > 0; rest /= count_) {
-        tile[axis] = rest % count_;
-      }
+      for (std::size_t axis = tile.size(), rest = number; axis-- > 0; rest /= grid.extents[axis])
+        tile[axis] = rest % grid.extents[axis];
       if (layout.packed < 0 || tile[layout.packed] <= tile[layout.packed + 1])
         tiles.push_back(tile);
     }
     return tiles;
   }
 
-  [[nodiscard]] std::size_t number_of(Tile const& tile) const {
+  [[nodiscard]] std::size_t number_of(Layout const& layout, Tile const& tile) const {
+    Layout const grid = grid_of(layout);
     std::size_t number = 0;
-    for (auto const digit : tile) number = number * count_ + digit;
+    for (std::size_t axis = 0; axis < tile.size(); ++axis)
+      number = number * grid.extents[axis] + tile[axis];
     return number;
   }
   [[nodiscard]] NodeId id_of(NodeId node, Tile const& tile) const {
-    return ids_[node][number_of(tile)];
+    return ids_[node][number_of(whole_->nodes[node].layout, tile)];
   }
 
   NodeId add(Node node) {
@@ -111,13 +129,12 @@ class Tiler {
     Layout const left = whole_->nodes[first.left].layout;
     Layout const inner = part_of(left, first.left_access == Access::plain ? whole.row_rank : 0,
                                  left.rank - whole.row_rank);
-    auto const count = [&](Layout layout) { return tensor::count_elements(layout, tiled_.extent); };
     std::array parts{blank, blank};
     for (auto const& common : tiles_of(inner)) {
       Node& part = parts.at(layout_of(inner, common).packed < 0 ? 0 : 1);
-      part.shape = {count(part_of(blank.layout, 0, whole.row_rank)),
-                    count(part_of(blank.layout, whole.row_rank, static_cast<int>(columns.size()))),
-                    count(layout_of(inner, common))};
+      part.shape = {count_elements(part_of(blank.layout, 0, whole.row_rank)),
+                    count_elements(part_of(blank.layout, whole.row_rank, int(columns.size()))),
+                    count_elements(layout_of(inner, common))};
       for (auto product : whole.products) {
         product.left = id_of(product.left,
                              product.left_access == Access::plain ? rows + common : common + rows);
@@ -127,20 +144,24 @@ class Tiler {
         part.products.push_back(product);
       }
     }
-    if (inner.packed < 0) return add(parts[0]);
+    if (parts[0].products.empty() || parts[1].products.empty())
+      return add(parts.at(parts[0].products.empty() ? 1 : 0));
+    auto const [at, is_new] = identities_.try_emplace(blank.members);
+    if (is_new) at->second = tiled_.add(graph::identity_coupling(blank.members));
     Node sum = blank;
     for (auto const& part : parts)
-      sum.addends.push_back({1, add(part), tensor::as_it_is(blank.layout)});
+      sum.addends.push_back({1, add(part), at->second, tensor::as_it_is(blank.layout)});
     return add(sum);
   }
 
   NodeId add_tile(Node const& whole, Tile const& tile) {
     Node node{.layout = layout_of(whole.layout, tile),
+              .members = whole.members,
               .scope = whole.scope,
               .row_rank = whole.row_rank,
               .input = whole.input,
-              .block = whole.block,
-              .tile = static_cast<int>(number_of(tile))};
+              .blocks = whole.blocks,
+              .tile = static_cast<int>(number_of(whole.layout, tile))};
     if (!whole.products.empty()) return add_products(whole, tile, node);
     for (auto const& addend : whole.addends) node.addends.push_back(tile_of(addend, tile));
     return add(std::move(node));
@@ -148,28 +169,28 @@ class Tiler {
 
   graph::Dag const* whole_;
   graph::Dag tiled_;
-  std::size_t count_;
+  std::size_t tiles_;
   std::vector<std::vector<NodeId>> ids_;
+  std::map<std::uint32_t, graph::CouplingId> identities_;
 };
 }  // namespace
 
-graph::Dag tile(graph::Dag const& dag, std::size_t tile_extent) {
-  return Tiler(dag, tile_extent).run();
-}
+graph::Dag tile(graph::Dag const& dag, std::size_t tiles) { return Tiler(dag, tiles).run(); }
 
 void cut_tile(graph::Dag const& dag, Node const& node, Complex const* block, Complex* out) {
-  std::size_t const count = count_tiles(dag.input_extent, dag.extent);
-  for (std::size_t k = 0; k < tensor::count_elements(node.layout, dag.extent); ++k) {
+  for (std::size_t k = 0; k < tensor::count_elements(node.layout); ++k) {
     std::size_t from = 0;
     std::size_t stride = 1;
     bool is_inside = true;
-    for (std::size_t axis = 0, element = k, tile = node.tile; axis < node.layout.rank; ++axis) {
-      std::size_t const at = tile % count * dag.extent + element % dag.extent;
-      is_inside = is_inside && at < dag.input_extent;
+    for (std::size_t axis = node.layout.rank, element = k, tile = node.tile; axis-- > 0;) {
+      std::size_t const whole = dag.inputs[node.input].extents[axis];
+      std::size_t const extent = node.layout.extents[axis];
+      std::size_t const at = tile % count_tiles(whole, extent) * extent + element % extent;
+      is_inside = is_inside && at < whole;
       from += at * stride;
-      stride *= dag.input_extent;
-      element /= dag.extent;
-      tile /= count;
+      stride *= whole;
+      element /= extent;
+      tile /= count_tiles(whole, extent);
     }
     out[k] = is_inside ? block[from] : 0;
   }

@@ -144,6 +144,9 @@ class Distillation final : public Method {
   [[nodiscard]] tensor::Expressions const& networks() const override {
     return study_->expansion().expressions;
   }
+  [[nodiscard]] std::vector<std::size_t> extents(Lattice const& lattice) const override {
+    return {static_cast<std::size_t>(lattice.geometry.vectors)};
+  }
 
   [[nodiscard]] std::vector<std::filesystem::path> input_paths(int config) const override {
     return inputs::input_paths(needs_of(*study_, config));
@@ -174,8 +177,8 @@ class Distillation final : public Method {
   [[nodiscard]] Compiled compile(ConfigInputs const& opened,
                                  std::span<schedule::TimePair const> pairs, graph::Savings savings,
                                  exec::Constraints constraints) const override {
-    return {exec::fit(graph::plan(networks(), opened.lattice().geometry.vectors, savings), pairs,
-                      opened, constraints)};
+    return {exec::fit(graph::plan(networks(), extents(opened.lattice()), savings), pairs, opened,
+                      constraints)};
   }
 
   [[nodiscard]] exec::Statistics predict(Compiled const& compiled,

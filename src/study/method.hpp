@@ -13,7 +13,7 @@
 #include "exec/budget.hpp"
 #include "graph/savings.hpp"
 #include "study/config_inputs.hpp"
-#include "tensor/network.hpp"
+#include "tensor/expressions.hpp"
 
 namespace quarkloom::study {
 class Study;
@@ -46,6 +46,7 @@ class Method {
 
   /// What the planner is given.
   [[nodiscard]] virtual tensor::Expressions const& networks() const = 0;
+  [[nodiscard]] virtual std::vector<std::size_t> extents(Lattice const& lattice) const = 0;
 
   // The files of a configuration.
 
@@ -60,7 +61,7 @@ class Method {
 
   // The plan.
 
-  /// Throws graph::RankError and exec::BudgetError.
+  /// Throws graph::RankError, graph::SizeError and exec::BudgetError.
   [[nodiscard]] virtual Compiled compile(ConfigInputs const& opened,
                                          std::span<schedule::TimePair const> pairs,
                                          graph::Savings savings,

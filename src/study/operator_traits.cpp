@@ -26,15 +26,13 @@ VacuumOperators vacuum_operators(deck::Deck const& deck) {
   std::set<int> candidates = std::move(neutral.sinks);
   candidates.merge(neutral.sources);
   if (candidates.empty()) return {};
-  std::vector<wick::Element> elements;
-  elements.reserve(candidates.size());
-  for (int const index : candidates)
-    elements.push_back({&deck.operators[index].value, &wick::unit_operator()});
-  auto const expansion = wick::expand(elements, quarks_of(deck));
+  wick::Matrix matrix{{}, {&wick::unit_operator()}};
+  for (int const index : candidates) matrix.sinks.push_back(&deck.operators[index].value);
+  auto const expansion = wick::expand({matrix}, quarks_of(deck));
   std::set<int> survivors;
-  auto diagrams = expansion.expressions.outputs.begin();
+  auto diagrams = expansion.diagrams.begin();
   for (int const index : candidates) {
-    if (!(diagrams++)->empty()) survivors.insert(index);
+    if (*diagrams++ > 0) survivors.insert(index);
   }
   return paired(deck, [&](int index) { return survivors.contains(index); });
 }

@@ -8,14 +8,22 @@ namespace quarkloom::study {
 namespace {
 using physics::Side;
 
+bool is_stray(wick::Source const& source) {
+  auto const& line = std::get<wick::LineSource>(source);
+  return line.to != Side::sink || line.from != Side::source;
+}
+
 /// A line of the element's diagrams that does not lead from source to sink.
 std::optional<wick::LineSource> stray_line(wick::Expansion const& expansion, std::size_t output) {
   auto const& expressions = expansion.expressions;
-  for (auto const& diagram : expressions.outputs[output]) {
-    for (auto const piece : expressions.products[diagram.product]) {
-      for (auto const& line : expressions.shapes[expressions.pieces[piece].shape].lines) {
-        auto const& source = std::get<wick::LineSource>(expansion.sources[line.input]);
-        if (source.to != Side::sink || source.from != Side::source) return source;
+  auto const [sink, source] = expressions.operators_of(output);
+  for (auto const& [patterns, uses] : expressions.uses_in(sink, source)) {
+    for (auto const& diagram : expressions.diagrams.at(patterns)) {
+      for (auto const piece : expressions.products[diagram.product]) {
+        for (auto const& line : expressions.shapes[expressions.pieces[piece].shape].lines) {
+          if (is_stray(expansion.sources[line.input]))
+            return std::get<wick::LineSource>(expansion.sources[line.input]);
+        }
       }
     }
   }

@@ -160,6 +160,9 @@ class PointToAll final : public Method {
   [[nodiscard]] tensor::Expressions const& networks() const override {
     return reduction_.expressions;
   }
+  [[nodiscard]] std::vector<std::size_t> extents(Lattice const& /*lattice*/) const override {
+    return reduction_.extents;
+  }
 
   [[nodiscard]] std::vector<std::filesystem::path> input_paths(int config) const override {
     std::vector<std::filesystem::path> paths;
@@ -188,7 +191,7 @@ class PointToAll final : public Method {
                                  std::span<schedule::TimePair const> /*pairs*/,
                                  graph::Savings savings,
                                  exec::Constraints constraints) const override {
-    return fit_with_site_sums(graph::plan(networks(), reduction_.extent, savings), reduction_,
+    return fit_with_site_sums(graph::plan(networks(), reduction_.extents, savings), reduction_,
                               opened, constraints);
   }
 
@@ -207,7 +210,6 @@ class PointToAll final : public Method {
 
   [[nodiscard]] std::string describe_input(int input) const override {
     auto const [tensor, momentum] = reduction_.inputs[input];
-    if (input == 0) return "unit matrix";
     if (reduction_.tensors[tensor].is_constant) return "source hadron";
     return fmt::format("sink hadron\n({})", fmt::join(reduction_.momenta[momentum], ","));
   }

@@ -105,7 +105,8 @@ void Study::gather_inputs(std::set<int> const& operators) {
 }
 
 void Study::expand(bool use_symmetry, Problems& problems) {
-  std::vector<wick::Element> elements;
+  std::vector<wick::Matrix> matrices;
+  std::size_t count = 0;
   std::set<int> used;
   std::map<int, std::optional<physics::Operator>> changed;
   auto const as_source = [&](int index) -> physics::Operator const* {
@@ -115,28 +116,28 @@ void Study::expand(bool use_symmetry, Problems& problems) {
     return at->second ? &*at->second : &op;
   };
   for (auto const& correlator : deck_.correlators) {
+    auto& [sinks, sources] = matrices.emplace_back();
     for (int const sink : correlator.sinks) {
-      for (int const source : correlator.sources) {
-        if (!outputs_.try_emplace({sink, source}, elements.size()).second) continue;
-        elements.push_back({&deck_.operators[sink].value, as_source(source)});
-        used.insert({sink, source});
-      }
+      sinks.push_back(&deck_.operators[sink].value);
+      for (int const source : correlator.sources) outputs_.try_emplace({sink, source}, count++);
     }
+    for (int const source : correlator.sources) sources.push_back(as_source(source));
+    used.insert(correlator.sinks.begin(), correlator.sinks.end());
+    used.insert(correlator.sources.begin(), correlator.sources.end());
   }
   gather_inputs(used);
 
   try {
     if (method_->has_one_point_functions()) vacuum_ = vacuum_operators(deck_);
     auto const* const unit = &wick::unit_operator();
-    for (int const index : vacuum_.sinks) elements.push_back({&deck_.operators[index].value, unit});
+    for (int const index : vacuum_.sinks)
+      matrices.push_back({{&deck_.operators[index].value}, {unit}});
     for (int const index : vacuum_.sources) {
-      elements.push_back({unit, &deck_.operators[index].value});
+      matrices.push_back({{unit}, {&deck_.operators[index].value}});
     }
-    expansion_ = wick::expand(elements, quarks_of(deck_), use_symmetry);
-    // The one-point functions are factors of diagrams that have been counted.
-    for (std::size_t k = outputs_.size(); k < elements.size(); ++k) {
-      expansion_.diagrams -= expansion_.expressions.outputs[k].size();
-    }
+    expansion_ = wick::expand(matrices, quarks_of(deck_), use_symmetry);
+    // The one-point functions are factors of diagrams that are counted here.
+    for (auto const& [operators, output] : outputs_) diagrams_ += expansion_.diagrams[output];
     method_->take_diagrams(problems);
   } catch (wick::LimitError const& error) {
     problems.add(
@@ -147,15 +148,13 @@ void Study::expand(bool use_symmetry, Problems& problems) {
 
 void Study::remark(std::ostream& out) const {
   for (auto const& [operators, output] : outputs_) {
-    if (operators.first != operators.second || !expansion_.expressions.outputs[output].empty())
-      continue;
+    if (operators.first != operators.second || expansion_.diagrams[output] > 0) continue;
     auto const& op = deck_.operators[operators.first];
     out << fmt::format("{}: warning: the operator \"{}\" {}\n", op.place, op.name,
                        method_->describe_vanishing());
   }
-  if (expansion_.diagrams > 50'000 || expansion_.expressions.shapes.size() > 500) {
-    out << fmt::format("Planning {} diagrams.\n", expansion_.diagrams) << std::flush;
-  }
+  if (diagrams_ > 500'000 || expansion_.expressions.shapes.size() > 50)
+    out << fmt::format("Planning {} diagrams.\n", diagrams_) << std::flush;
 }
 
 void Study::check_side_files(Options const& options, Problems& problems) const {

@@ -46,7 +46,11 @@ class Study {
     return elemental_places_;
   }
 
-  /// The expansion's output for two of the deck's operators. Correlators may share one.
+  /// Of all distinct elements.
+  [[nodiscard]] std::size_t diagrams() const { return diagrams_; }
+
+  /// The expansion's first output for two of the deck's operators. Several correlators may have
+  /// them.
   [[nodiscard]] std::size_t output_of(int sink, int source) const {
     return outputs_.at({sink, source});
   }
@@ -54,7 +58,8 @@ class Study {
     return outputs_;
   }
 
-  /// Their one-point functions follow outputs() in the expansion: the sinks', then the sources'.
+  /// Their one-point functions follow the correlators in the expansion: the sinks', then the
+  /// sources'.
   [[nodiscard]] VacuumOperators const& vacuum() const { return vacuum_; }
 
   /// Tells the user of operators that vanish, and of planning that will take a while.
@@ -67,6 +72,7 @@ class Study {
 
   deck::Deck deck_;
   std::map<std::pair<int, int>, std::size_t> outputs_;
+  std::size_t diagrams_ = 0;
   VacuumOperators vacuum_;
   std::vector<physics::Elemental> elementals_;  // sorted
   std::vector<std::string> elemental_places_;

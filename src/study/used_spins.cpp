@@ -31,20 +31,21 @@ physics::SpinBlocks used_blocks(wick::Expansion const& expansion, int quark, Gam
   auto const rotation = physics::to_dirac_pauli(basis);
   std::array const changes{physics::gamma(5) * rotation, rotation};
   std::map<std::tuple<tensor::SumId, int, int>, Spins> known;
-  auto const spins_of = [&](tensor::Network const& shape, tensor::Line const& line, int end) {
-    tensor::SumId const table = shape.spins.at(tensor::vertex_of(line.ends.at(end)));
+  auto const spins_of = [&](tensor::Piece const& piece, tensor::Line const& line, int end) {
+    tensor::SumId const table = piece.spins.at(tensor::vertex_of(line.ends.at(end)));
     int const port = tensor::port_of(line.ends.at(end));
     auto const [at, is_new] = known.try_emplace({table, port, end});
     if (is_new) at->second = spins_at(expansion.expressions.spins[table], port, changes.at(end));
     return at->second;
   };
   physics::SpinBlocks used;
-  for (auto const& shape : expansion.expressions.shapes) {
-    for (auto const& line : shape.lines) {
+  for (auto const id : expansion.expressions.pieces_in_use()) {
+    auto const& piece = expansion.expressions.pieces[id];
+    for (auto const& line : expansion.expressions.shapes[piece.shape].lines) {
       auto const& source = std::get<wick::LineSource>(expansion.sources[line.input]);
-      if (source.quark != quark || !expansion.needed[line.input]) continue;
-      Spins const sinks = spins_of(shape, line, 0);
-      Spins const sources = spins_of(shape, line, 1);
+      if (source.quark != quark) continue;
+      Spins const sinks = spins_of(piece, line, 0);
+      Spins const sources = spins_of(piece, line, 1);
       for (std::size_t block = 0; block < used.size(); ++block) {
         if (sinks[block / spins] && sources[block % spins]) used.set(block);
       }

@@ -3,94 +3,90 @@
 // A walk starts at one vertex, conjugated or not, takes its ports in some order, and numbers the
 // other vertices as it meets them. It describes each vertex in seven words:
 //
-//   0        8 * table + 2 * ports + 1 if the vertex's dense tensor is in the part.
-//            `table` numbers its spin table after reordering and conjugating, up to a factor.
-//   1 + 2 k  The line at port k: 0 if it is not in the part, and otherwise
-//            1 + 4 * input + 2 * conjugated + 1 if this is its second end. Conjugating a hermitian
+//   0        8 if its spins are summed + 2 * ports + 1 if its dense tensor is in the part.
+//   1 + 2 k  What meets port k: 0 if that is not in the part, 1 for a join, and for a line
+//            2 + 4 * input + 2 * conjugated + 1 if this is its second end. Conjugating a hermitian
 //            line equals exchanging its ends, so there the last two terms are one bit, their xor.
+//            The top byte is the edge's kind.
 //   2 + 2 k  Its far end: 8 * (1 + that vertex's position) + 0 while that vertex has no order yet,
-//            or else 1 + its port. A vertex outside the part with fixed spins gives just 1 + its
-//            spin, which is below 8.
+//            or else 1 + its port. A loose end, at a vertex outside the part with fixed spins, is
+//            0.
 //
 // Of all walks, those with the lexicographically least words survive. Their words are the skeleton,
-// and each is a Placement. The words hold no label and no factor, so signs enter in two places
-// only: a spin table's factor goes into Placement::scale, and an odd order of an antisymmetric
+// and each is a Placement. The words hold no label, spin or factor, so signs enter in two places
+// only: a reordered spin table has a factor (SpinMoves), and an odd order of an antisymmetric
 // elemental's ports gives -1 in place(), from Catalog::moved().
 //
-// Example: a meson loop of two vertices, whose spin tables have the number 5 in either order of
-// the ports, joined by the line of input 2 and its conjugate. If the first vertex meets the first
-// end of both, it reads
+// Example: a meson loop of two vertices, joined by the line of input 2 and its conjugate. If the
+// first vertex meets the first end of both, it reads
 //
-//   45 = 8 * 5 + 2 * 2 + 1,   9 = 1 + 4 * 2, 16,   11 = 1 + 4 * 2 + 2, 16,   0, 0
+//   5 = 2 * 2 + 1,   10 = 2 + 4 * 2, 16,   12 = 2 + 4 * 2 + 2, 16,   0, 0
 //
-// and the second reads 45, 10, 9, 12, 10, 0, 0: it meets the second ends, and now names the ports 0
-// and 1 of position 0. The other order of the first vertex's ports would start 45, 11, and lose.
+// and the second reads 5, 11, 9, 13, 10, 0, 0: it meets the second ends, and now names the ports 0
+// and 1 of position 0. The other order of the first vertex's ports would start 5, 12, and lose.
 #include "tensor/canonical.hpp"
 
 #include <algorithm>
 
 namespace quarkloom::tensor {
-/// Which lines of a part meet which ports.
-class Canonicaliser::Wiring {
+namespace {
+/// Which lines and joins of a part meet which ports.
+class Wiring {
  public:
-  Wiring(Network const& network, Slots slots, Spins const& tables, SumTable const& spin_tables)
-      : slots_(slots), tables_(&tables), spin_tables_(&spin_tables) {
-    for (std::size_t k = 0; k < network.lines.size(); ++k) {
-      if (!has(slots, network.vertices() + static_cast<int>(k))) continue;
-      for (Edge const edge : network.lines[k].ends) lines_[edge] = &network.lines[k];
+  Wiring(Network const& network, Subnetwork part) : part_(part) {
+    far_ends_.fill(unwired);
+    auto const connect = [&](std::array<Edge, 2> ends, Line const* line) {
+      far_ends_[ends[0]] = ends[1];
+      far_ends_[ends[1]] = ends[0];
+      lines_[ends[0]] = lines_[ends[1]] = line;
+    };
+    for (int slot = network.vertices(); auto const& line : network.lines) {
+      if (has(part.slots, slot++)) connect(line.ends, &line);
+    }
+    for (auto const ends : network.joins) {
+      if (has(part.slots, vertex_of(ends[0])) && has(part.slots, vertex_of(ends[1])))
+        connect(ends, nullptr);
     }
   }
 
+  [[nodiscard]] bool is_wired(Edge edge) const { return far_ends_[edge] != unwired; }
   [[nodiscard]] Line const* line_at(Edge edge) const { return lines_[edge]; }
-  [[nodiscard]] Edge far_end(Edge edge) const {
-    return lines_[edge]->ends[lines_[edge]->ends[0] == edge];
-  }
+  [[nodiscard]] Edge far_end(Edge edge) const { return far_ends_[edge]; }
 
   /// A vertex outside the part, with fixed spins, does not tie its lines together. Ignoring it lets
   /// the part equal one whose lines lead to different vertices.
   [[nodiscard]] bool is_loose(Edge edge) const {
-    return !has(slots_, vertex_of(edge)) && table_at(edge).size() == 1;
+    return !has(part_.slots | part_.summed, vertex_of(edge));
   }
-  [[nodiscard]] int loose_spin(Edge edge) const { return table_at(edge)[0].index[port_of(edge)]; }
 
  private:
-  [[nodiscard]] Sum const& table_at(Edge edge) const {
-    return (*spin_tables_)[(*tables_)[vertex_of(edge)]];
-  }
+  static constexpr Edge unwired = max_edges;
 
-  Slots slots_;
-  Spins const* tables_;
-  SumTable const* spin_tables_;
-  std::array<Line const*, std::size_t{max_ports} * max_vertices> lines_{};
+  Subnetwork part_;
+  std::array<Edge, max_edges> far_ends_{};
+  std::array<Line const*, max_edges> lines_{};
 };
 
-namespace {
 int position_of(Placement const& placement, int vertex) {
   auto const* const first = placement.vertices.data();
   return static_cast<int>(std::find(first, first + placement.count, vertex) - first);
 }
-}  // namespace
 
 /// Describes the vertices in breadth-first order, and keeps the walks with the least description.
-class Canonicaliser::Walk {
+class Walk {
  public:
-  Walk(Canonicaliser& owner, Network const& network, Slots slots, Spins const& tables)
-      : owner_(&owner),
-        network_(&network),
-        slots_(slots),
-        tables_(&tables),
-        wiring_(network, slots, tables, *owner.spin_tables_) {}
+  Walk(Catalog const& catalog, Network const& network, Subnetwork part)
+      : catalog_(&catalog), network_(&network), part_(part), wiring_(network, part) {}
 
-  Form run() {
+  std::vector<Placement> run(bool conjugation, std::vector<std::uint32_t>& code) const {
     std::vector<Placement> walks;
     for (int vertex = 0; vertex < network_->vertices(); ++vertex) {
-      if (!has(slots_, vertex)) continue;
+      if (!has(part_.slots, vertex)) continue;
       Placement start{.count = 1, .vertices = {static_cast<std::uint8_t>(vertex)}};
       walks.push_back(start);
       start.conjugate = true;
-      if (owner_->conjugation_) walks.push_back(start);
+      if (conjugation) walks.push_back(start);
     }
-    std::vector<std::uint32_t> code;
     std::vector<Placement> best;
     for (int position = 0; position < walks.front().count; ++position) {
       Words least{};
@@ -110,39 +106,39 @@ class Canonicaliser::Walk {
       code.insert(code.end(), least.begin(), least.end());
       walks.swap(best);
     }
-    return {owner_->skeletons_.intern(code).id, std::move(walks)};
+    return walks;
   }
 
  private:
   using Words = std::array<std::uint32_t, 1 + 2 * max_ports>;
 
-  Words describe(Placement& walk, int position, int order) {
+  Words describe(Placement& walk, int position, int order) const {
     int const vertex = walk.vertices[position];
     int const ports = network_->ports[vertex];
     walk.orders[vertex] = order;
-    auto const [table, scale] = owner_->moved((*tables_)[vertex], order, walk.conjugate);
-    walk.scale *= scale;
-    Words words{8 * table + 2 * ports + has(slots_, vertex)};
+    Words words{8U * has(part_.summed, vertex) + 2 * ports + has(part_.slots, vertex)};
     for (int port = 0; port < ports; ++port) {
       Edge const edge = edge_at(vertex, port_orders[order][port]);
-      if (wiring_.line_at(edge) == nullptr) continue;
-      words[1 + 2 * port] = describe_line(edge, walk.conjugate);
+      words[1 + 2 * port] = std::uint32_t{network_->kinds[edge]} << 24U;
+      if (!wiring_.is_wired(edge)) continue;
+      words[1 + 2 * port] += describe_line(edge, walk.conjugate);
       words[2 + 2 * port] = describe_end(walk, position, wiring_.far_end(edge));
     }
     return words;
   }
 
   [[nodiscard]] std::uint32_t describe_line(Edge edge, bool conjugated) const {
-    Line const& line = *wiring_.line_at(edge);
-    bool const conjugate = line.conjugate != conjugated;
-    bool const second_end = line.ends[1] == edge;
-    bool const hermitian = owner_->catalog_->inputs()[line.input].symmetry == Symmetry::hermitian;
-    return 1 + 4 * line.input + (hermitian ? conjugate != second_end : 2 * conjugate + second_end);
+    Line const* const line = wiring_.line_at(edge);
+    if (line == nullptr) return 1;
+    bool const conjugate = line->conjugate != conjugated;
+    bool const second_end = line->ends[1] == edge;
+    bool const hermitian = catalog_->inputs()[line->input].symmetry == Symmetry::hermitian;
+    return 2 + 4 * line->input + (hermitian ? conjugate != second_end : 2 * conjugate + second_end);
   }
 
   /// A port is named once its vertex has an order, so each line is complete from its later end.
   std::uint32_t describe_end(Placement& walk, int position, Edge edge) const {
-    if (wiring_.is_loose(edge)) return wiring_.loose_spin(edge);
+    if (wiring_.is_loose(edge)) return 0;
     int const vertex = vertex_of(edge);
     int const other = position_of(walk, vertex);
     if (other == walk.count) walk.vertices[walk.count++] = vertex;
@@ -150,51 +146,17 @@ class Canonicaliser::Walk {
            (other <= position ? 1 + reordered(port_of(edge), walk.orders[vertex]) : 0);
   }
 
-  Canonicaliser* owner_;
+  Catalog const* catalog_;
   Network const* network_;
-  Slots slots_;
-  Spins const* tables_;
+  Subnetwork part_;
   Wiring wiring_;
 };
+}  // namespace
 
-Form Canonicaliser::form(Network const& network, Slots slots, Spins const& tables) {
-  return Walk(*this, network, slots, tables).run();
-}
-
-ScaledSum Canonicaliser::moved(SumId table, int order, bool conjugate) {
-  std::size_t const at = 2 * (table * port_orders.size() + order) + conjugate;
-  if (at >= moved_tables_.size()) moved_tables_.resize(2 * at + 1);
-  if (moved_tables_[at].scale == 0.0) {
-    Sum sum = (*spin_tables_)[table];
-    for (auto& [index, value] : sum) {
-      auto const& from = port_orders[order];
-      index = {index[from[0]], index[from[1]], index[from[2]]};
-      value = conjugate_if(conjugate, value);
-    }
-    tidy(sum);
-    moved_tables_[at] = spin_tables_->intern(std::move(sum));
-  }
-  return moved_tables_[at];
-}
-
-Network Canonicaliser::place(Network const& network, Placement const& placement) {
-  Network placed;
-  for (int position = 0; position < placement.count; ++position) {
-    int const vertex = placement.vertices[position];
-    placed.ports.push_back(network.ports[vertex]);
-    placed.spins[position] =
-        moved(network.spins[vertex], placement.orders[vertex], placement.conjugate).id;
-  }
-  for (Line line : network.lines) {
-    line.conjugate = line.conjugate != placement.conjugate;
-    for (Edge& edge : line.ends) {
-      int const vertex = vertex_of(edge);
-      edge = edge_at(position_of(placement, vertex),
-                     reordered(port_of(edge), placement.orders[vertex]));
-    }
-    placed.lines.push_back(line);
-  }
-  return placed;
+Form Canonicaliser::form(Network const& network, Subnetwork part) {
+  std::vector<std::uint32_t> code;
+  auto placements = Walk(*catalog_, network, part).run(conjugation_, code);
+  return {skeletons_.intern(code).id, std::move(placements)};
 }
 
 SumEntry Canonicaliser::place(SumEntry const& entry, Placement const& placement) const {
@@ -208,7 +170,7 @@ SumEntry Canonicaliser::place(SumEntry const& entry, Placement const& placement)
     placed.index[position] = label.label;
     sign *= label.sign;
   }
-  placed.value = conjugate_if(placement.conjugate, entry.value) * (placement.scale * double(sign));
+  placed.value = conjugate_if(placement.conjugate, entry.value) * double(sign);
   return placed;
 }
 
@@ -220,17 +182,51 @@ Sum Canonicaliser::place(Sum const& sum, Placement const& placement) const {
   return placed;
 }
 
-std::vector<Edge> Canonicaliser::open_edges(Network const& network, Slots slots,
-                                            Spins const& tables, Placement const& placement) const {
-  Wiring const wiring(network, slots, tables, *spin_tables_);
-  std::vector<Edge> edges;
+std::uint64_t Canonicaliser::hash_of(Sum const& sum, Placement const& placement,
+                                     Sum& scratch) const {
+  scratch.clear();
+  for (auto const& entry : sum) scratch.push_back(place(entry, placement));
+  if (scratch.size() > 1) {
+    std::ranges::sort(scratch, {}, &SumEntry::index);
+    normalise(scratch);
+  }
+  return tensor::hash_of(scratch);
+}
+
+Network place(Network const& network, Placement const& placement) {
+  auto const moved = [&](Edge edge) {
+    int const vertex = vertex_of(edge);
+    return edge_at(position_of(placement, vertex),
+                   reordered(port_of(edge), placement.orders[vertex]));
+  };
+  Network placed;
+  for (int position = 0; position < placement.count; ++position) {
+    int const vertex = placement.vertices[position];
+    placed.ports.push_back(network.ports[vertex]);
+    for (int port = 0; port < network.ports[vertex]; ++port)
+      placed.kinds[moved(edge_at(vertex, port))] = network.kinds[edge_at(vertex, port)];
+  }
+  for (auto const& [input, conjugate, ends] : network.lines) {
+    placed.lines.push_back(
+        {input, conjugate != placement.conjugate, {moved(ends[0]), moved(ends[1])}});
+  }
+  for (auto const [first, second] : network.joins)
+    placed.joins.push_back({moved(first), moved(second)});
+  return placed;
+}
+
+OpenEdges open_edges(Network const& network, Subnetwork part, Placement const& placement) {
+  Wiring const wiring(network, part);
+  OpenEdges edges;
   for (int position = 0; position < placement.count; ++position) {
     int const vertex = placement.vertices[position];
     for (int port = 0; port < network.ports[vertex]; ++port) {
       Edge const edge = edge_at(vertex, port_orders[placement.orders[vertex]][port]);
-      bool const has_line = wiring.line_at(edge) != nullptr;
-      if (has_line != has(slots, vertex)) edges.push_back(edge);
-      if (has_line && wiring.is_loose(wiring.far_end(edge))) edges.push_back(wiring.far_end(edge));
+      bool const is_wired = wiring.is_wired(edge);
+      if (is_wired != has(part.slots, vertex)) edges.all.push_back(network.index_at(edge));
+      if (!is_wired || !wiring.is_loose(wiring.far_end(edge))) continue;
+      edges.all.push_back(wiring.far_end(edge));
+      edges.loose.push_back(wiring.far_end(edge));
     }
   }
   return edges;

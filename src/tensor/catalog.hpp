@@ -24,12 +24,12 @@ struct Input {
 inline constexpr int spins = 4;
 inline constexpr int max_ports = 3;
 
-/// The orders of a vertex's ports. The first two serve a vertex with two ports.
+/// The orders of a vertex's ports. The first few serve a vertex with fewer than three.
 using PortOrder = std::array<std::uint8_t, max_ports>;
 inline constexpr std::array<PortOrder, 6> port_orders{
     {{0, 1, 2}, {1, 0, 2}, {1, 2, 0}, {2, 1, 0}, {2, 0, 1}, {0, 2, 1}}};  // even, odd, even, ...
 
-[[nodiscard]] constexpr int count_orders(int ports) { return ports == 2 ? 2 : 6; }
+[[nodiscard]] constexpr int count_orders(int ports) { return ports < 3 ? ports : 6; }
 
 /// The new number of `port`, where port k of the reordered vertex is port_orders[order][k].
 [[nodiscard]] constexpr int reordered(int port, int order) {
@@ -58,6 +58,7 @@ class Catalog {
   int add(Input input);
 
   [[nodiscard]] std::vector<Input> const& inputs() const { return inputs_; }
+  [[nodiscard]] std::size_t labels() const { return fillings_.size() - 1; }
   [[nodiscard]] Input const& input_of(Label label) const { return inputs_[fillings_[label].input]; }
   [[nodiscard]] Filling const& filling(Label label) const { return fillings_[label]; }
 

@@ -1,6 +1,7 @@
 #include "tensor/interner.hpp"
 
 #include <algorithm>
+#include <utility>
 
 #include "core/hash.hpp"
 
@@ -33,5 +34,25 @@ Interner::Found Interner::intern(Words words) {
     for (std::uint32_t old = 0; old <= id; ++old) slots_[slot_of((*this)[old])] = old;
   }
   return {id, true};
+}
+
+HashNumbers::Slot& HashNumbers::slot_of(std::uint64_t hash) {
+  for (std::size_t at = hash;; ++at) {
+    Slot& slot = slots_[at & (slots_.size() - 1)];
+    if (slot.hash == hash || slot.hash == 0) return slot;
+  }
+}
+
+Interner::Found HashNumbers::number(std::uint64_t hash) {
+  if (2 * size_ > slots_.size()) {
+    for (auto const& old : std::exchange(slots_, std::vector<Slot>(4 * slots_.size()))) {
+      if (old.hash != 0) slot_of(old.hash) = old;
+    }
+  }
+  hash = std::max<std::uint64_t>(hash, 1);
+  Slot& slot = slot_of(hash);
+  bool const is_new = slot.hash == 0;
+  if (is_new) slot = {hash, static_cast<std::uint32_t>(size_++)};
+  return {slot.number, is_new};
 }
 }  // namespace quarkloom::tensor

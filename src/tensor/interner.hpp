@@ -32,4 +32,22 @@ class Interner {
   std::vector<std::size_t> starts_{0};
   std::vector<std::uint32_t> slots_ = std::vector<std::uint32_t>(16, vacant);
 };
+
+/// The same for hashes, where a collision does no harm.
+class HashNumbers {
+ public:
+  Interner::Found number(std::uint64_t hash);
+  [[nodiscard]] std::size_t size() const { return size_; }
+
+ private:
+  struct Slot {
+    std::uint64_t hash = 0;  // 0 if vacant
+    std::uint32_t number = 0;
+  };
+
+  Slot& slot_of(std::uint64_t hash);
+
+  std::vector<Slot> slots_ = std::vector<Slot>(16);
+  std::size_t size_ = 0;
+};
 }  // namespace quarkloom::tensor

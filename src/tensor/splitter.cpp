@@ -7,13 +7,6 @@
 
 namespace quarkloom::tensor {
 namespace {
-Index restricted(Index index, unsigned positions) {
-  for (unsigned k = 0; k < max_vertices; ++k) {
-    if ((positions >> k & 1U) == 0) index[k] = 0;
-  }
-  return index;
-}
-
 /// Calls visit(sum over `part`, index of the rest), for each index of the rest if `part` is summed
 /// and for each entry if not.
 template <class Visit>
@@ -35,29 +28,6 @@ void for_each_slice(Sum const& sum, Part part, Visit visit) {
   }
 }
 
-std::vector<Factors> factorise(SumTable& table, Sum const& sum, Part left, Part right) {
-  std::vector<Factors> terms;
-  if (right.summed && !left.summed) {
-    terms = factorise(table, sum, right, left);  // NOLINT(readability-suspicious-call-argument)
-    for (auto& term : terms) std::swap(term.left, term.right);
-    return terms;
-  }
-  std::map<SumId, Sum> partners;
-  for_each_slice(sum, left, [&](Sum slice, Index const& rest) {
-    auto const [id, scale] = table.intern(std::move(slice));
-    if (right.summed) {
-      partners[id].push_back({rest, scale});
-    } else {
-      terms.push_back({scale, id, table.intern({{rest, 1}}).id});
-    }
-  });
-  for (auto& [id, partner] : partners) {
-    auto const [other, scale] = table.intern(std::move(partner));
-    terms.push_back({scale, id, other});
-  }
-  return terms;
-}
-
 template <class T>
 std::size_t keep_distinct(std::vector<T>& values) {
   std::ranges::sort(values);
@@ -66,6 +36,29 @@ std::size_t keep_distinct(std::vector<T>& values) {
 }
 }  // namespace
 
+std::vector<Factors> factorise(SumTable& table, SumId id, Part left, Part right) {
+  std::vector<Factors> terms;
+  if (right.summed && !left.summed) {
+    terms = factorise(table, id, right, left);  // NOLINT(readability-suspicious-call-argument)
+    for (auto& term : terms) std::swap(term.left, term.right);
+    return terms;
+  }
+  std::map<SumId, Sum> partners;
+  for_each_slice(table[id], left, [&](Sum slice, Index const& rest) {
+    auto const [own, scale] = table.intern(std::move(slice));
+    if (right.summed) {
+      partners[own].push_back({rest, scale});
+    } else {
+      terms.push_back({scale, own, table.intern({{rest, 1}}).id});
+    }
+  });
+  for (auto& [own, partner] : partners) {
+    auto const [other, scale] = table.intern(std::move(partner));
+    terms.push_back({scale, own, other});
+  }
+  return terms;
+}
+
 std::size_t Splitter::KeyHash::operator()(std::pair<SumId, std::uint64_t> const& key) const {
   return mix(key.first, key.second);
 }
@@ -73,7 +66,7 @@ std::size_t Splitter::KeyHash::operator()(std::pair<SumId, std::uint64_t> const&
 std::vector<Factors> const& Splitter::split(SumId id, Part left, Part right) {
   auto const bits = [](Part part) { return std::uint64_t{part.positions} * 2 + part.summed; };
   auto const [at, is_new] = known_.try_emplace({id, bits(left) << 32U | bits(right)});
-  if (is_new) at->second = factorise(*table_, (*table_)[id], left, right);
+  if (is_new) at->second = factorise(*table_, id, left, right);
   return at->second;
 }
 

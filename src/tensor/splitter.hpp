@@ -22,12 +22,15 @@ struct Factors {
   SumId left, right;
 };
 
+/// The sum equals that of coefficient * left * right, with as few terms as merging proportional
+/// factors gives. The parts must cover the sum's positions.
+[[nodiscard]] std::vector<Factors> factorise(SumTable& table, SumId id, Part left, Part right);
+
 class Splitter {
  public:
   explicit Splitter(SumTable& table) : table_(&table) {}
 
-  /// The sum equals that of coefficient * left * right, with as few terms as merging proportional
-  /// factors gives. The parts must cover the sum's positions. References stay valid.
+  /// As factorise(), but it keeps its results. References to them stay valid.
   std::vector<Factors> const& split(SumId id, Part left, Part right);
 
   /// The distinct left factors that `sums` have when all other positions are split off singly.

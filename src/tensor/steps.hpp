@@ -8,18 +8,30 @@
 namespace quarkloom::tensor {
 inline constexpr int max_rank = 8;
 
-/// Row-major, with one extent for all axes. A tensor that is antisymmetric in axes `packed` and
-/// `packed + 1` may store them as one axis, which runs over the pairs i < j in order.
+/// Row-major. A tensor that is antisymmetric in axes `packed` and `packed + 1` may store them as
+/// one axis, which runs over the pairs i < j in order.
 struct Layout {
   std::int8_t rank = 0;
   std::int8_t packed = -1;
+  std::array<std::uint32_t, max_rank> extents{};  // 0 from `rank` on
 
   auto operator<=>(Layout const&) const = default;
 };
 
-[[nodiscard]] constexpr std::size_t count_elements(Layout layout, std::size_t extent) {
-  std::size_t count = layout.packed < 0 ? 1 : extent * (extent - 1) / 2;
-  for (int axis = layout.packed < 0 ? 0 : 2; axis < layout.rank; ++axis) count *= extent;
+/// With one extent for all axes.
+[[nodiscard]] constexpr Layout cube(int rank, std::size_t extent) {
+  Layout layout{static_cast<std::int8_t>(rank)};
+  for (int axis = 0; axis < rank; ++axis) layout.extents[axis] = extent;
+  return layout;
+}
+
+[[nodiscard]] constexpr std::size_t count_elements(Layout const& layout) {
+  std::size_t count = 1;
+  for (int axis = 0; axis < layout.rank; ++axis) {
+    std::size_t const extent = layout.extents[axis];
+    count *= axis == layout.packed ? extent * (extent - 1) / 2 : extent;
+    if (axis == layout.packed) ++axis;
+  }
   return count;
 }
 
@@ -40,7 +52,7 @@ struct Reordering {
   bool conjugate = false;
 };
 
-[[nodiscard]] constexpr Reordering as_it_is(Layout layout) {
+[[nodiscard]] constexpr Reordering as_it_is(Layout const& layout) {
   return {{0, 1, 2, 3, 4, 5, 6, 7}, layout.packed};
 }
 }  // namespace quarkloom::tensor

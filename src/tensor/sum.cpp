@@ -7,8 +7,8 @@
 
 namespace quarkloom::tensor {
 namespace {
-bool equal_to_rounding(SumEntry const& a, SumEntry const& b) {
-  return a.index == b.index && Tally::size_of(a.value - b.value) <= 1e-14 * Tally::size_of(a.value);
+bool are_alike(SumEntry const& a, SumEntry const& b) {
+  return a.index == b.index && equal_to_rounding(a.value, b.value);
 }
 }  // namespace
 
@@ -35,16 +35,20 @@ Complex normalise(Sum& sum) {
   return first;
 }
 
+std::uint64_t mix_value(std::uint64_t hash, Complex value) {
+  // A coarse grid, whose steps avoid the simple fractions that coefficients tend to be.
+  double const bounded = (value.real() + 0.618 * value.imag()) / (1 + Tally::size_of(value));
+  if (!std::isfinite(bounded)) return hash;
+  return mix(hash, static_cast<std::uint64_t>((bounded + 1.3183) * 99991));
+}
+
 std::uint64_t hash_of(Sum const& sum) {
   std::uint64_t hash = 0;
   for (auto const& [index, value] : sum) {
     for (auto const word : std::bit_cast<std::array<std::uint64_t, max_vertices / 4>>(index)) {
       if (word != 0) hash = mix(hash, word);
     }
-    // A coarse grid, whose steps avoid the simple fractions that coefficients tend to be.
-    double const bounded = (value.real() + 0.618 * value.imag()) / (1 + Tally::size_of(value));
-    if (std::isfinite(bounded))
-      hash = mix(hash, static_cast<std::uint64_t>((bounded + 1.3183) * 99991));
+    if (&value != &sum.front().value) hash = mix_value(hash, value);
   }
   return hash;
 }
@@ -53,7 +57,7 @@ ScaledSum SumTable::intern(Sum sum) {
   Complex const scale = normalise(sum);
   std::uint64_t const hash = hash_of(sum);
   for (auto [at, end] = by_hash_.equal_range(hash); at != end; ++at) {
-    if (std::ranges::equal(sums_[at->second], sum, equal_to_rounding)) return {at->second, scale};
+    if (std::ranges::equal(sums_[at->second], sum, are_alike)) return {at->second, scale};
   }
   auto const id = static_cast<SumId>(sums_.size());
   sums_.push_back(std::move(sum));

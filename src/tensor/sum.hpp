@@ -15,6 +15,22 @@ inline constexpr int max_vertices = 16;
 /// One value per position. 0 marks a position that the table does not have.
 using Index = std::array<std::uint16_t, max_vertices>;
 
+/// With 0 at all other positions.
+[[nodiscard]] constexpr Index restricted(Index index, unsigned positions) {
+  for (unsigned k = 0; k < max_vertices; ++k) {
+    if ((positions >> k & 1U) == 0) index[k] = 0;
+  }
+  return index;
+}
+
+/// For a sum over things that are known by one large number.
+[[nodiscard]] constexpr Index index_of(std::uint32_t number) {
+  return {static_cast<std::uint16_t>(number >> 16U), static_cast<std::uint16_t>(number)};
+}
+[[nodiscard]] constexpr std::uint32_t number_in(Index const& index) {
+  return std::uint32_t{index[0]} << 16U | index[1];
+}
+
 struct SumEntry {
   Index index{};
   Complex value;
@@ -49,6 +65,13 @@ void tidy(Sum& sum);
 
 /// Divides a tidy, non-empty sum by its first value, and returns that value.
 Complex normalise(Sum& sum);
+
+[[nodiscard]] inline bool equal_to_rounding(Complex a, Complex b) {
+  return Tally::size_of(a - b) <= 1e-14 * Tally::size_of(a);
+}
+
+/// Folds a coefficient into a hash, nearly always alike for those that differ by rounding alone.
+[[nodiscard]] std::uint64_t mix_value(std::uint64_t hash, Complex value);
 
 /// Nearly always equal for normalised sums that differ by rounding alone.
 [[nodiscard]] std::uint64_t hash_of(Sum const& sum);

@@ -14,35 +14,22 @@
 namespace quarkloom::wick {
 namespace {
 using physics::Side;
+using tensor::Diagram;
+using IdPair = std::pair<std::uint32_t, std::uint32_t>;
 
-struct SignedTopology {
-  std::uint32_t topology;
-  int sign;
-};
-
-/// A topology with a sum of labels on each side.
-struct Family {
-  tensor::SumId sink, source;
-  std::uint32_t topology;
-
-  auto operator<=>(Family const&) const = default;
-};
-using Families = std::vector<std::pair<Family, Complex>>;
-
-/// Adds up the values of equal keys, and drops those that cancel.
-template <class Item, class Key>
-void merge(std::vector<Item>& items, Key Item::* key, Complex Item::* value) {
-  std::ranges::stable_sort(items, {}, key);
+/// Adds up equal diagrams, and drops those that cancel.
+void merge(std::vector<Diagram>& diagrams) {
+  std::ranges::stable_sort(diagrams, {}, &Diagram::product);
   std::size_t kept = 0;
-  for (std::size_t k = 0; k < items.size();) {
-    Item item = items[k];
+  for (std::size_t k = 0; k < diagrams.size();) {
+    std::uint32_t const product = diagrams[k].product;
     tensor::Tally tally;
-    for (; k < items.size() && items[k].*key == item.*key; ++k) tally.add(items[k].*value);
-    item.*value = tally.total();
-    if (!tally.cancels()) items[kept++] = item;
+    for (; k < diagrams.size() && diagrams[k].product == product; ++k)
+      tally.add(diagrams[k].coefficient);
+    if (!tally.cancels()) diagrams[kept++] = {tally.total(), product};
   }
-  items.resize(kept);
-  items.shrink_to_fit();
+  diagrams.resize(kept);
+  diagrams.shrink_to_fit();
 }
 
 void check_limit(double count, double limit, char const* what) {
@@ -51,126 +38,166 @@ void check_limit(double count, double limit, char const* what) {
 
 class Expander {
  public:
-  Expander(std::vector<Element> const& elements, Quarks const& quarks, bool use_symmetry,
+  Expander(std::vector<Matrix> const& matrices, Quarks const& quarks, bool use_symmetry,
            tensor::Expressions& expressions)
-      : sources_(expressions.catalog, quarks, elementals_of(elements), use_symmetry),
-        patterns_(sources_, expressions.spins),
-        topologies_(expressions) {}
+      : expressions_(&expressions),
+        moves_(expressions.spins),
+        sources_(expressions.catalog, quarks, elementals_of(matrices), use_symmetry),
+        patterns_(sources_, expressions, moves_),
+        topologies_(expressions, moves_) {
+    for (auto const& [sinks, sources] : matrices)
+      expressions.matrices.push_back({ids_of(sinks, Side::sink), ids_of(sources, Side::source)});
+  }
 
   [[nodiscard]] std::vector<Source> const& sources() const { return sources_.all(); }
 
-  /// Counts without enumerating, so that a hopeless deck is refused at once.
-  void check_pairings(std::vector<Element> const& elements) {
-    double pairs = 0;
-    for (auto const& [sink, source] : elements) {
-      pairs += 1.0 * groups(sink, Side::sink).size() * groups(source, Side::source).size();
-    }
-    check_limit(pairs, max_terms, "Wick terms");
-    double distinct = 0;
-    double total = 0;
-    for (auto const& element : elements) {
-      for_each_pair(element, [&](Group const& sink, Group const& source) {
-        auto const [at, is_new] = pairings_.try_emplace({sink.pattern, source.pattern});
-        double& count = at->second.count;
-        if (is_new) {
-          count =
-              count_pairings(patterns_.pattern(sink.pattern), patterns_.pattern(source.pattern));
-          check_limit(distinct += std::max(count, 1.0), max_pairings, "pairings of quarks");
-        }
-        check_limit(total += count, max_terms, "Wick terms");
-      });
-    }
-  }
-
-  /// Sums over flavors first: most diagrams merge or cancel before any momentum is looked at.
-  Families families(Element const& element) {
-    Families found;
-    for_each_pair(element, [&](Group const& sink, Group const& source) {
-      Complex const scale = sink.labels.scale * source.labels.scale;
-      for (auto const [topology, sign] : topologies(sink.pattern, source.pattern)) {
-        found.push_back({{sink.labels.id, source.labels.id, topology}, scale * double(sign)});
-      }
+  /// Each stage is counted before it is done, so that a hopeless deck is refused at once.
+  void run() {
+    auto const pairs = pattern_pairs();
+    double pairings = 0;
+    for_each_term_pair(pairs, [&](IdPair terms, Complex) {
+      if (!topologies_of_.try_emplace(contents_of(terms)).second) return;
+      auto const [sink, source] = contents_of(terms);
+      double const count = count_pairings(patterns_.content(sink), patterns_.content(source));
+      check_limit(pairings += std::max(count, 1.0), max_pairings, "pairings of quarks");
     });
-    merge(found, &Families::value_type::first, &Families::value_type::second);
-    for (auto const& [family, scale] : found) {
-      terms_ += 1.0 * patterns_.labels(family.sink).size() * patterns_.labels(family.source).size();
+    for (auto& [contents, list] : topologies_of_) {
+      for_each_pairing(patterns_.content(contents.first), patterns_.content(contents.second),
+                       sources_, [&, &found = list](double weight, tensor::Network const& network) {
+                         found.push_back({topologies_.id_of(network), weight});
+                       });
     }
-    check_limit(terms_, max_terms, "Wick terms");
-    check_limit(terms_, terms_in_memory_, "Wick terms, which is all that the free memory holds");
-    return found;
-  }
-
-  std::vector<tensor::Diagram> diagrams(Families const& families) {
-    std::vector<tensor::Diagram> found;
-    for (auto const& [family, scale] : families) {
-      for (auto const& sink : patterns_.labels(family.sink)) {
-        tensor::SumEntry labels = sink;
-        auto* const first_source = std::ranges::find(labels.index, 0);
-        for (auto const& source : patterns_.labels(family.source)) {
-          std::copy_n(source.index.begin(), tensor::max_vertices / 2, first_source);
-          labels.value = scale * sink.value * source.value;
-          if (auto const diagram = topologies_.fill(family.topology, labels)) {
-            found.push_back(*diagram);
-          }
-        }
-      }
-    }
-    merge(found, &tensor::Diagram::product, &tensor::Diagram::coefficient);
-    return found;
+    double terms = 0;
+    for_each_term_pair(pairs, [&](IdPair pair, Complex) {
+      terms += 1.0 * topologies_of_.at(contents_of(pair)).size();
+    });
+    check_limit(terms, max_terms, "Wick terms");
+    check_limit(terms, std::min(available_memory(), available_address_space()) / bytes_per_term,
+                "Wick terms, which is all that the free memory holds");
+    for (auto const& pair : pairs) add_diagrams(pair);
   }
 
  private:
-  struct Pairings {
-    double count = 0;
-    std::vector<SignedTopology> topologies;
+  struct WeightedTopology {
+    std::uint32_t topology;
+    double weight;
   };
 
-  std::vector<Group> const& groups(physics::Operator const* op, Side side) {
-    auto const [at, is_new] = groups_.try_emplace({op, side});
-    if (is_new) at->second = patterns_.groups(*op, side);
-    return at->second;
+  std::vector<std::uint32_t> ids_of(std::vector<physics::Operator const*> const& list, Side side) {
+    std::vector<std::uint32_t> ids;
+    for (auto const* op : list) {
+      auto const [at, is_new] = operator_ids_.try_emplace({op, side}, operator_ids_.size());
+      if (is_new) expressions_->operators.push_back(patterns_.monomials(*op, side));
+      ids.push_back(at->second);
+    }
+    return ids;
+  }
+
+  [[nodiscard]] std::vector<tensor::PatternPair> pattern_pairs() const {
+    auto const count_terms = [&](std::vector<std::uint32_t> const& patterns) {
+      double count = 0;
+      for (auto const pattern : patterns) count += 1.0 * patterns_.terms_of(pattern).size();
+      return count;
+    };
+    std::set<std::array<std::vector<std::uint32_t>, 2>> lists;
+    double terms = 0;
+    for (auto const& [sinks, sources] : expressions_->matrices) {
+      auto const [at, is_new] =
+          lists.insert({expressions_->patterns_of(sinks), expressions_->patterns_of(sources)});
+      if (is_new) terms += count_terms((*at)[0]) * count_terms((*at)[1]);
+    }
+    check_limit(terms, max_terms, "Wick terms");
+    std::vector<tensor::PatternPair> pairs;
+    for (auto const& [sinks, sources] : lists) {
+      for (auto const sink : sinks) {
+        for (auto const source : sources) pairs.emplace_back(sink, source);
+      }
+    }
+    std::ranges::sort(pairs);
+    pairs.erase(std::unique(pairs.begin(), pairs.end()), pairs.end());
+    return pairs;
   }
 
   template <class Visit>
-  void for_each_pair(Element const& element, Visit visit) {
-    for (auto const& sink : groups(element.sink, Side::sink)) {
-      for (auto const& source : groups(element.source, Side::source)) visit(sink, source);
+  void for_each_term_pair(std::span<tensor::PatternPair const> pairs, Visit visit) const {
+    for (auto const& [sink, source] : pairs) {
+      auto const source_terms = patterns_.terms_of(source);
+      for (auto const& [left, a] : patterns_.terms_of(sink)) {
+        for (auto const& [right, b] : source_terms) visit(IdPair{left, right}, a * b);
+      }
     }
   }
 
-  std::vector<SignedTopology> const& topologies(int sink, int source) {
-    auto& pairings = pairings_.at({sink, source});
-    if (pairings.count > 0 && pairings.topologies.empty()) {
-      for_each_pairing(patterns_.pattern(sink), patterns_.pattern(source), sources_,
-                       [&](int sign, tensor::Network const& network) {
-                         pairings.topologies.push_back({topologies_.id_of(network), sign});
-                       });
-    }
-    return pairings.topologies;
+  [[nodiscard]] IdPair contents_of(IdPair terms) const {
+    return {patterns_.term(terms.first).content, patterns_.term(terms.second).content};
   }
 
+  /// Several patterns may have a term in common.
+  std::vector<Diagram> const& diagrams_of(IdPair terms) {
+    auto const [at, is_new] = diagrams_of_.try_emplace(terms);
+    if (!is_new) return at->second;
+    Vertices vertices;
+    int count = 0;
+    for (auto const id : {terms.first, terms.second}) {
+      auto const& [content, spins, positions] = patterns_.term(id);
+      for (std::size_t k = 0; k < spins.size(); ++k, ++count) {
+        vertices.spins.at(count) = spins[k];
+        vertices.positions.at(count) = positions[k];
+        if (patterns_.content(content)[k].is_antisymmetric)
+          vertices.antisymmetric |= tensor::bit(count);
+      }
+    }
+    for (auto const [topology, weight] : topologies_of_.at(contents_of(terms))) {
+      if (auto const diagram = topologies_.fill(topology, vertices))
+        at->second.push_back({weight * diagram->coefficient, diagram->product});
+    }
+    merge(at->second);
+    return at->second;
+  }
+
+  void add_diagrams(tensor::PatternPair patterns) {
+    std::vector<Diagram> found;
+    for_each_term_pair({&patterns, 1}, [&](IdPair terms, Complex scale) {
+      for (auto const& [coefficient, product] : diagrams_of(terms))
+        found.push_back({scale * coefficient, product});
+    });
+    merge(found);
+    if (!found.empty()) expressions_->diagrams.emplace(patterns, std::move(found));
+  }
+
+  tensor::Expressions* expressions_;
+  tensor::SpinMoves moves_;
   Sources sources_;
   Patterns patterns_;
   Topologies topologies_;
-  std::map<std::pair<physics::Operator const*, Side>, std::vector<Group>> groups_;
-  std::map<std::pair<int, int>, Pairings> pairings_;
-  double terms_ = 0;
-  double terms_in_memory_ =
-      std::min(available_memory(), available_address_space()) / bytes_per_term;
+  std::map<std::pair<physics::Operator const*, Side>, std::uint32_t> operator_ids_;
+  std::map<IdPair, std::vector<WeightedTopology>> topologies_of_;  // two contents
+  std::map<IdPair, std::vector<Diagram>> diagrams_of_;             // two terms
 };
 
-std::vector<bool> needed_inputs(tensor::Expressions const& expressions) {
-  std::vector<bool> needed(expressions.catalog.inputs().size());
-  for (auto const& output : expressions.outputs) {
-    for (auto const& diagram : output) {
-      for (auto const piece : expressions.products[diagram.product]) {
-        auto const& [shape, labels] = expressions.pieces[piece];
-        for (auto const& line : expressions.shapes[shape].lines) needed[line.input] = true;
-        for (auto const label : labels) {
-          if (label != 0) needed[expressions.catalog.filling(label).input] = true;
+/// For each order of the ports, what becomes of each label that an operator has.
+std::vector<std::vector<tensor::Label>> reordered_labels(tensor::Expressions const& expressions) {
+  std::vector<std::vector<tensor::Label>> variants(tensor::port_orders.size());
+  for (auto const& monomials : expressions.operators) {
+    for (auto const& monomial : monomials) {
+      for (auto const label : monomial.labels) {
+        int const orders =
+            label == 0 ? 0 : tensor::count_orders(expressions.catalog.input_of(label).rank);
+        for (int order = 0; order < orders; ++order) {
+          variants[order].resize(std::max<std::size_t>(variants[order].size(), label + 1));
+          variants[order][label] = expressions.catalog.moved(label, order, false).label;
         }
       }
     }
+  }
+  return variants;
+}
+
+std::vector<bool> needed_lines(tensor::Expressions const& expressions) {
+  std::vector<bool> needed(expressions.catalog.inputs().size());
+  for (auto const piece : expressions.pieces_in_use()) {
+    for (auto const& line : expressions.shapes[expressions.pieces[piece].shape].lines)
+      needed[line.input] = true;
   }
   return needed;
 }
@@ -181,9 +208,12 @@ physics::Operator const& unit_operator() {
   return unit;
 }
 
-std::set<physics::Elemental> elementals_of(std::vector<Element> const& elements) {
+std::set<physics::Elemental> elementals_of(std::vector<Matrix> const& matrices) {
   std::set<physics::Operator const*> operators;
-  for (auto const& [sink, source] : elements) operators.insert({sink, source});
+  for (auto const& [sinks, sources] : matrices) {
+    operators.insert(sinks.begin(), sinks.end());
+    operators.insert(sources.begin(), sources.end());
+  }
   std::set<physics::Elemental> elementals;
   for (auto const* op : operators) {
     for (auto const& term : op->terms) {
@@ -193,19 +223,20 @@ std::set<physics::Elemental> elementals_of(std::vector<Element> const& elements)
   return elementals;
 }
 
-Expansion expand(std::vector<Element> const& elements, Quarks const& quarks, bool use_symmetry) {
+Expansion expand(std::vector<Matrix> const& matrices, Quarks const& quarks, bool use_symmetry) {
   Expansion expansion;
-  Expander expander(elements, quarks, use_symmetry, expansion.expressions);
-  expander.check_pairings(elements);
-  std::vector<Families> families;
-  families.reserve(elements.size());
-  for (auto const& element : elements) families.push_back(expander.families(element));
-  for (auto const& of_element : families) {
-    expansion.expressions.outputs.push_back(expander.diagrams(of_element));
-    expansion.diagrams += expansion.expressions.outputs.back().size();
-  }
+  auto& expressions = expansion.expressions;
+  Expander expander(matrices, quarks, use_symmetry, expressions);
+  expander.run();
+  expressions.variants = reordered_labels(expressions);
   expansion.sources = expander.sources();
-  expansion.needed = needed_inputs(expansion.expressions);
+  expansion.needed = needed_lines(expressions);
+  for (auto const& [sinks, sources] : expressions.matrices) {
+    for (auto const sink : sinks) {
+      for (auto const source : sources)
+        expansion.diagrams.push_back(expressions.count_diagrams(sink, source));
+    }
+  }
   return expansion;
 }
 }  // namespace quarkloom::wick

@@ -3,10 +3,10 @@
 #include <stdexcept>
 
 namespace quarkloom::wick {
-/// Pairings of quarks, counted once for each two patterns of flavor and spin.
+/// Pairings of quarks, counted once for each two products of flavors.
 inline constexpr double max_pairings = 4e6;
 
-/// Diagrams with their momenta, before equal ones merge.
+/// Diagrams with their flavors and spins, before equal ones merge. Momenta do not count.
 inline constexpr double max_terms = 1e8;
 
 /// A lower bound on the memory that one of those takes until the plan is made.

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <utility>
 
 namespace quarkloom::wick {
 namespace {
@@ -11,17 +12,22 @@ struct PlacedField {
   physics::Field field;
   Side side;
   tensor::Edge edge;
+  tensor::Edge group;  // the first port of those that can change places with it
 };
 
 /// The fields in the order in which they stand in <sink source^dagger>.
-std::vector<PlacedField> ordered_fields(Pattern const& sink, Pattern const& source) {
+std::vector<PlacedField> ordered_fields(Content const& sink, Content const& source) {
   std::vector<PlacedField> fields;
   int vertex = 0;
-  auto const append = [&](Pattern const& pattern, Side side) {
-    for (auto const& hadron : pattern) {
+  auto const append = [&](Content const& content, Side side) {
+    for (auto const& hadron : content) {
       int port = 0;
       for (auto const field : hadron.fields) {
-        fields.push_back({field, side, tensor::edge_at(vertex, port++)});
+        int const first =
+            static_cast<int>(std::ranges::find(hadron.fields, field) - hadron.fields.begin());
+        fields.push_back({field, side, tensor::edge_at(vertex, port),
+                          tensor::edge_at(vertex, hadron.is_antisymmetric ? first : port)});
+        ++port;
       }
       ++vertex;
     }
@@ -35,51 +41,73 @@ std::vector<PlacedField> ordered_fields(Pattern const& sink, Pattern const& sour
 
 class Pairer {
  public:
-  Pairer(Pattern const& sink, Pattern const& source, Sources& sources,
-         std::function<void(int, tensor::Network const&)> const& visit)
+  Pairer(Content const& sink, Content const& source, Sources& sources,
+         std::function<void(double, tensor::Network const&)> const& visit)
       : fields_(ordered_fields(sink, source)), sources_(&sources), visit_(&visit) {
-    for (auto const* pattern : {&sink, &source}) {
-      for (auto const& hadron : *pattern) {
-        network_.spins.at(network_.vertices()) = hadron.spin;
+    for (auto const* content : {&sink, &source}) {
+      for (auto const& hadron : *content)
         network_.ports.push_back(static_cast<int>(hadron.fields.size()));
-      }
     }
   }
 
-  void run() { pair_up(tensor::bit(static_cast<int>(fields_.size())) - 1, 1); }
+  void run() { pair_up(tensor::bit(static_cast<int>(fields_.size())) - 1, 1, {}); }
 
  private:
+  /// The last line that was drawn, and how many in a row joined the same two groups.
+  struct Last {
+    int first = -1, second = -1, alike = 0;
+  };
+
+  [[nodiscard]] bool are_alike(int a, int b) const {
+    return b >= 0 && fields_[a].group == fields_[b].group;
+  }
+
+  /// The unpaired fields in the group of `at`, which are neighbours, from `at` on.
+  [[nodiscard]] int choices_from(int at, std::uint64_t unpaired) const {
+    int count = 0;
+    for (int k = at; k < std::ssize(fields_) && are_alike(k, at); ++k)
+      count += tensor::has(unpaired, k);
+    return count;
+  }
+
   /// Contracts the first unpaired field with each partner. Bringing them together costs a sign for
-  /// each field in between, and <qbar q> = -<q qbar>.
-  void pair_up(std::uint64_t unpaired, int sign) {
+  /// each field in between, and <qbar q> = -<q qbar>. The fields of a group pair up in order, and
+  /// with partners in order.
+  void pair_up(std::uint64_t unpaired, double weight, Last last) {
     if (unpaired == 0) {
-      (*visit_)(sign, network_);
+      (*visit_)(weight, network_);
       return;
     }
-    auto const& first = fields_[std::countr_zero(unpaired)];
+    int const from = std::countr_zero(unpaired);
+    auto const& first = fields_[from];
+    weight *= choices_from(from, unpaired) * (first.field.bar ? -1 : 1);
     unpaired &= unpaired - 1;
-    if (first.field.bar) sign = -sign;
-    for (std::uint64_t rest = unpaired; rest != 0; rest &= rest - 1, sign = -sign) {
+    if (!are_alike(from, last.first)) last = {};
+    int before = -1;
+    for (std::uint64_t rest = unpaired; rest != 0; rest &= rest - 1, weight = -weight) {
       int const at = std::countr_zero(rest);
       auto const& second = fields_[at];
+      if (are_alike(at, std::exchange(before, at)) || at < last.second) continue;
       if (second.field != physics::Field{first.field.flavor, !first.field.bar}) continue;
       auto const& quark = first.field.bar ? second : first;
       auto const& antiquark = first.field.bar ? first : second;
       network_.lines.push_back(sources_->line(quark.field.flavor, quark.side, antiquark.side,
                                               {quark.edge, antiquark.edge}));
-      pair_up(unpaired & ~tensor::bit(at), sign);
+      int const alike = are_alike(at, last.second) ? last.alike + 1 : 1;
+      pair_up(unpaired & ~tensor::bit(at), weight * choices_from(at, unpaired) / alike,
+              {from, at, alike});
       network_.lines.pop_back();
     }
   }
 
   std::vector<PlacedField> fields_;
   Sources* sources_;
-  std::function<void(int, tensor::Network const&)> const* visit_;
+  std::function<void(double, tensor::Network const&)> const* visit_;
   tensor::Network network_;
 };
 }  // namespace
 
-double count_pairings(Pattern const& sink, Pattern const& source) {
+double count_pairings(Content const& sink, Content const& source) {
   std::vector<int> quarks;
   std::vector<int> antiquarks;
   for (auto const& placed : ordered_fields(sink, source)) {
@@ -97,8 +125,8 @@ double count_pairings(Pattern const& sink, Pattern const& source) {
   return count;
 }
 
-void for_each_pairing(Pattern const& sink, Pattern const& source, Sources& sources,
-                      std::function<void(int, tensor::Network const&)> const& visit) {
+void for_each_pairing(Content const& sink, Content const& source, Sources& sources,
+                      std::function<void(double, tensor::Network const&)> const& visit) {
   if (count_pairings(sink, source) > 0) Pairer(sink, source, sources, visit).run();
 }
 }  // namespace quarkloom::wick

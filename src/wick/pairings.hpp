@@ -1,4 +1,5 @@
-// wick/pairings.hpp: Wick's theorem for one pattern at the sink and one at the source.
+// wick/pairings.hpp: Wick's theorem for the flavors of one product at the sink and one at the
+// source.
 #pragma once
 #include <functional>
 
@@ -8,9 +9,14 @@
 
 namespace quarkloom::wick {
 /// The number of ways to pair each quark with an antiquark of its flavor.
-[[nodiscard]] double count_pairings(Pattern const& sink, Pattern const& source);
+[[nodiscard]] double count_pairings(Content const& sink, Content const& source);
 
-/// Calls visit(sign, network) for each. The vertices are the sink's hadrons, then the source's.
-void for_each_pairing(Pattern const& sink, Pattern const& source, Sources& sources,
-                      std::function<void(int, tensor::Network const&)> const& visit);
+/// Calls visit(weight, network). The vertices are the sink's hadrons, then the source's.
+///
+/// Equal quarks of an antisymmetric hadron can change places, so pairings with the same number of
+/// lines of each flavor between each two hadrons are equal. Only one of them is visited, and its
+/// weight is its sign times their number. Three nucleons have 77 such where they have 2,880
+/// pairings.
+void for_each_pairing(Content const& sink, Content const& source, Sources& sources,
+                      std::function<void(double, tensor::Network const&)> const& visit);
 }  // namespace quarkloom::wick

@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <tuple>
 
 #include "physics/spin.hpp"
 #include "wick/limits.hpp"
@@ -57,35 +56,85 @@ void check_size(physics::OperatorTerm const& term) {
 
 /// Terms that differ in their order then merge before their coefficients are squared, which would
 /// lose half the digits of a near cancellation.
-void sort_hadrons(Pattern& pattern, tensor::SumEntry& entry) {
-  auto const key = [&](std::size_t k) { return std::tie(pattern[k], entry.index.at(k)); };
-  for (std::size_t end = 1; end < pattern.size(); ++end) {
-    for (std::size_t k = end; k > 0 && key(k) < key(k - 1); --k) {
-      if (pattern[k].fields.size() * pattern[k - 1].fields.size() % 2 == 1)
-        entry.value = -entry.value;
-      std::swap(pattern[k], pattern[k - 1]);
-      std::swap(entry.index.at(k), entry.index.at(k - 1));
+template <class Factor>
+void sort_hadrons(std::vector<Factor>& factors, Complex& coefficient) {
+  auto const is_odd = [&](std::size_t k) { return factors[k].hadron.fields.size() % 2 == 1; };
+  for (std::size_t end = 1; end < factors.size(); ++end) {
+    for (std::size_t k = end; k > 0 && factors[k] < factors[k - 1]; --k) {
+      if (is_odd(k) && is_odd(k - 1)) coefficient = -coefficient;
+      std::swap(factors[k], factors[k - 1]);
     }
   }
 }
+
+template <class Item>
+std::uint32_t number_of(Item item, std::map<Item, std::uint32_t>& ids,
+                        std::vector<Item const*>& items) {
+  auto const [at, is_new] = ids.try_emplace(std::move(item), items.size());
+  if (is_new) items.push_back(&at->first);
+  return at->second;
+}
 }  // namespace
 
-std::vector<Group> Patterns::groups(physics::Operator const& op, Side side) {
-  std::map<int, tensor::Sum> sums;
+struct Patterns::Factor {
+  tensor::Label label = 0;
+  tensor::SumId spin_class = 0;  // the same for all orders of the table's ports
+  Hadron hadron;
+  tensor::SumId spin = 0;
+
+  auto operator<=>(Factor const&) const = default;
+};
+
+std::optional<Patterns::Factor> Patterns::factor_of(physics::Vertex vertex, Side side,
+                                                    Complex& coefficient) {
+  tensor::Label const label = sources_->label(vertex.elemental, side);
+  bool const is_antisymmetric =
+      expressions_->catalog.input_of(label).symmetry == tensor::Symmetry::antisymmetric;
+  if (is_antisymmetric) vertex = with_sorted_quarks(vertex);
+  auto table = spin_table(vertex, side);
+  if (table.empty()) return {};
+  auto const [spin, scale] = expressions_->spins.intern(std::move(table));
+  coefficient *= scale;
+  Factor factor{label, spin, {vertex.fields, is_antisymmetric}, spin};
+  for (auto& field : factor.hadron.fields) field.bar = field.bar != (side == Side::source);
+  for (int order = 1; order < tensor::count_orders(int(vertex.fields.size())); ++order)
+    factor.spin_class = std::min(factor.spin_class, moves_->moved(spin, order, false).id);
+  return factor;
+}
+
+std::uint32_t Patterns::term_id(std::vector<Factor> const& factors, int first_position) {
+  Content content;
+  PatternTerm term;
+  for (auto const& factor : factors) {
+    content.push_back(factor.hadron);
+    term.spins.push_back(factor.spin);
+    auto const first = std::ranges::find(factors, factor.label, &Factor::label);
+    term.positions.push_back(first_position + static_cast<int>(first - factors.begin()));
+  }
+  term.content = number_of(std::move(content), content_ids_, contents_);
+  return number_of(std::move(term), term_ids_, terms_);
+}
+
+std::vector<tensor::Monomial> Patterns::monomials(physics::Operator const& op, Side side) {
+  int const first_position = side == Side::sink ? 0 : tensor::first_source_position;
+  std::map<std::pair<tensor::Index, std::vector<tensor::SumId>>, tensor::Sum> sums;
   auto const add = [&](physics::OperatorTerm const& term) {
-    Pattern pattern;
-    tensor::SumEntry entry{{}, tensor::conjugate_if(side == Side::source, term.coefficient)};
+    Complex coefficient = tensor::conjugate_if(side == Side::source, term.coefficient);
+    std::vector<Factor> factors;
     for (auto const& vertex : term.vertices) {
-      auto const [spin, scale] = spin_tables_->intern(spin_table(vertex, side));
-      entry.index.at(pattern.size()) = sources_->label(vertex.elemental, side);
-      entry.value *= scale;
-      pattern.push_back({vertex.fields, spin});
-      for (auto& field : pattern.back().fields) field.bar = field.bar != (side == Side::source);
+      auto factor = factor_of(vertex, side, coefficient);
+      if (!factor) return;
+      factors.push_back(std::move(*factor));
     }
-    sort_hadrons(pattern, entry);
-    auto const [at, is_new] = ids_.try_emplace(std::move(pattern), patterns_.size());
-    if (is_new) patterns_.push_back(&at->first);
-    sums[at->second].push_back(entry);
+    sort_hadrons(factors, coefficient);
+    tensor::Index labels{};
+    std::vector<tensor::SumId> classes;
+    for (auto const& factor : factors) {
+      labels.at(first_position + classes.size()) = factor.label;
+      classes.push_back(factor.spin_class);
+    }
+    sums[{labels, classes}].push_back(
+        {tensor::index_of(term_id(factors, first_position)), coefficient});
   };
   std::ranges::for_each(op.terms, check_size);
   auto const summed = sum_cancelling_spins(op);
@@ -94,11 +143,21 @@ std::vector<Group> Patterns::groups(physics::Operator const& op, Side side) {
   }
   std::ranges::for_each(summed.sums, add);
 
-  std::vector<Group> groups;
-  for (auto& [pattern, sum] : sums) {
+  std::vector<tensor::Monomial> monomials;
+  for (auto& [key, sum] : sums) {
     tensor::tidy(sum);
-    if (!sum.empty()) groups.push_back({pattern, label_sums_.intern(std::move(sum))});
+    if (sum.empty()) continue;
+    auto const [pattern, scale] = patterns_.intern(std::move(sum));
+    monomials.push_back({scale, pattern, key.first});
   }
-  return groups;
+  std::ranges::stable_sort(monomials, {}, &tensor::Monomial::pattern);
+  return monomials;
+}
+
+std::vector<std::pair<std::uint32_t, Complex>> Patterns::terms_of(std::uint32_t pattern) const {
+  std::vector<std::pair<std::uint32_t, Complex>> terms;
+  for (auto const& [index, value] : patterns_[pattern])
+    terms.emplace_back(tensor::number_in(index), value);
+  return terms;
 }
 }  // namespace quarkloom::wick

@@ -60,26 +60,6 @@ void check_count(std::size_t products) {
   throw LimitError(fmt::format("more than {:.0f} products of spin matrices", max_pairings));
 }
 
-/// Exchanging two quarks of a local baryon costs a sign from them and one from the elemental. So
-/// this is the mean over all orders of the quarks that give `sorted`.
-Spin with_sorted_quarks(physics::Vertex const& baryon, std::vector<physics::Field> const& sorted) {
-  constexpr std::size_t n = physics::spins;
-  std::vector<Tally> tallies(baryon.spin.size());
-  std::array<std::size_t, 3> order{0, 1, 2};
-  double count = 0;
-  do {
-    if (!std::ranges::equal(order, sorted, {}, [&](auto k) { return baryon.fields[k]; })) continue;
-    ++count;
-    for (std::size_t flat = 0; flat < tallies.size(); ++flat) {
-      std::array const spins{flat / (n * n), flat / n % n, flat % n};
-      tallies[(spins[order[0]] * n + spins[order[1]]) * n + spins[order[2]]].add(baryon.spin[flat]);
-    }
-  } while (std::ranges::next_permutation(order).found);
-  Spin spin = totals(tallies);
-  for (auto& value : spin) value /= count;
-  return spin;
-}
-
 /// The mean over all orders of equal slots. Empty if no two are equal.
 std::optional<Products> symmetrised(Products products, std::vector<Slot> const& slots) {
   if (std::ranges::adjacent_find(slots) == slots.end()) return {};
@@ -164,8 +144,7 @@ class Summer {
       std::ranges::sort(slot.fields);
     }
     auto const [id, is_new] = ids_.intern(words_);
-    if (is_new)
-      spins_.push_back(is_local_baryon ? with_sorted_quarks(vertex, slot.fields) : vertex.spin);
+    if (is_new) spins_.push_back(is_local_baryon ? with_sorted_quarks(vertex).spin : vertex.spin);
     return id;
   }
 
@@ -191,8 +170,7 @@ class Summer {
     std::map<SpinIds, tensor::Sum> rows;
     for (auto [ids, coefficient] : products) {
       std::uint32_t const id = std::exchange(ids.at(slot), 0);
-      rows[ids].push_back(
-          {{std::uint16_t(id / id_base), std::uint16_t(id % id_base)}, coefficient});
+      rows[ids].push_back({tensor::index_of(id), coefficient});
     }
     tensor::SumTable distinct;
     std::vector<Coordinates> coordinates;  // of each distinct sum
@@ -218,7 +196,7 @@ class Summer {
       tallies.resize(spins_[id].size());
       for (std::size_t k = 0; k < tallies.size(); ++k) tallies[k].add(factor * spins_[id][k]);
     };
-    for (auto const& [index, value] : sum) add(index[0] * id_base + index[1], value);
+    for (auto const& [index, value] : sum) add(tensor::number_in(index), value);
     Coordinates coordinates;
     for (auto const [id, pivot] : basis) {
       if (tallies[pivot].cancels()) continue;
@@ -235,14 +213,33 @@ class Summer {
     return coordinates;
   }
 
-  static constexpr std::uint32_t id_base = 65'536;  // an id takes two positions of an Index
-
   std::map<std::vector<Slot>, LikeTerms> families_;
   std::vector<Spin> spins_;  // those written, then the bases of one family
   tensor::Interner ids_;
   std::vector<std::uint32_t> words_;
 };
 }  // namespace
+
+physics::Vertex with_sorted_quarks(physics::Vertex const& baryon) {
+  constexpr std::size_t n = physics::spins;
+  physics::Vertex sorted = baryon;
+  std::ranges::sort(sorted.fields);
+  std::vector<Tally> tallies(baryon.spin.size());
+  std::array<std::size_t, 3> order{0, 1, 2};
+  double count = 0;
+  do {
+    if (!std::ranges::equal(order, sorted.fields, {}, [&](auto k) { return baryon.fields[k]; }))
+      continue;
+    ++count;
+    for (std::size_t flat = 0; flat < tallies.size(); ++flat) {
+      std::array const spins{flat / (n * n), flat / n % n, flat % n};
+      tallies[(spins[order[0]] * n + spins[order[1]]) * n + spins[order[2]]].add(baryon.spin[flat]);
+    }
+  } while (std::ranges::next_permutation(order).found);
+  sorted.spin = totals(tallies);
+  for (auto& value : sorted.spin) value /= count;
+  return sorted;
+}
 
 SpinSums sum_cancelling_spins(physics::Operator const& op) {
   Summer summer;

@@ -9,6 +9,10 @@
 #include "physics/operator.hpp"
 
 namespace quarkloom::wick {
+/// The same local baryon. Exchanging two of its quarks costs a sign from them and one from the
+/// elemental, so the spins are the mean over all orders of the quarks that sort them.
+[[nodiscard]] physics::Vertex with_sorted_quarks(physics::Vertex const& baryon);
+
 /// The operator equals `sums` plus those of its terms that are not replaced.
 struct SpinSums {
   std::vector<bool> is_replaced;  // for each term

@@ -6,7 +6,6 @@
 #include <thread>
 
 #include "exec/budget.hpp"
-#include "graph/plan.hpp"
 #include "support/brute_force.hpp"
 #include "support/late_device.hpp"
 #include "support/project.hpp"
@@ -106,7 +105,7 @@ struct LongRun : testing::Test {
   LongRun() {
     loader.elements = extent * extent;
     for (int sink = 0; sink < 200; ++sink) pairs.push_back({0, sink});
-    auto const dag = graph::plan(expand(parse_deck(matrix_deck(rho))).expressions, extent);
+    auto const dag = dag_of(rho, extent);
     program = fit(dag, pairs, loader, {device->batch_limits()});
   }
 };

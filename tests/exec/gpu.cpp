@@ -18,7 +18,7 @@ void expect_match(std::vector<std::string> const& operators, int vectors) {
   // Lanes and wide windows take memory, and are given up before anything is evicted.
   std::size_t const least_peak = on_cpu.statistics.traffic.peak_bytes;
   EXPECT_GT(ample.statistics.traffic.peak_bytes, least_peak);
-  for (std::size_t const budget : {3 * least_peak / 2, least_peak / 3}) {
+  for (std::size_t const budget : {2 * least_peak, least_peak / 3}) {
     auto const [squeezed, report] = project.run({.memory = budget}, gpu.get());
     EXPECT_LT(relative_error(squeezed, expected), rounding);
     EXPECT_LE(report.statistics.traffic.peak_bytes, budget);

@@ -1,10 +1,13 @@
 // Every rule of the planner, on and off, against the brute-force evaluator.
-#include <gtest/gtest.h>
+#include <fmt/format.h>
+#include <gmock/gmock.h>
 
 #include <algorithm>
 
+#include "graph/costs.hpp"
 #include "graph/plan.hpp"
 #include "graph/subsets.hpp"
+#include "schedule/schedule.hpp"
 #include "support/brute_force.hpp"
 #include "support/project.hpp"
 #include "support/random_deck.hpp"
@@ -13,9 +16,10 @@ namespace quarkloom::graph {
 namespace {
 using namespace support;
 
-constexpr std::array rules{&Savings::sharing,        &Savings::spin_sums, &Savings::momentum_sums,
-                           &Savings::meet_in_middle, &Savings::hoisting,  &Savings::symmetry,
-                           &Savings::layouts};
+constexpr std::array rules{&Savings::sharing,       &Savings::projection,     &Savings::spin_sums,
+                           &Savings::momentum_sums, &Savings::meet_in_middle, &Savings::hoisting,
+                           &Savings::symmetry,      &Savings::layouts,        &Savings::fusion,
+                           &Savings::trace_tables};
 
 /// All on, all off, each alone off and each alone on.
 std::vector<Savings> combinations() {
@@ -61,6 +65,25 @@ TEST(Savings, MomentumSumsOfBaryonsAgreeWithTheDefinition) {
                            {.vectors = 4}));
 }
 
+/// As many operators as the shell has momenta, each a sum over all of them, as its irreps and rows
+/// are.
+std::vector<std::string> every_combination(std::string const& first, std::string const& second,
+                                           int size = 1) {
+  std::vector<std::string> operators(6);
+  for (int k = 0; k < 36; ++k) {
+    std::array<int, 3> p{};
+    p.at(k % 6 / 2) = k % 2 == 0 ? size : -size;
+    operators[k / 6] +=
+        fmt::format("{}(1 + {}*i) * {}({},{},{}) * {}({},{},{})", k % 6 == 0 ? "" : " + ",
+                    k * k % 7 + k / 6, first, p[0], p[1], p[2], second, -p[0], -p[1], -p[2]);
+  }
+  return operators;
+}
+
+TEST(Savings, WholeShellsAgreeWithTheDefinition) {
+  expect_agreement(Project(matrix_deck(every_combination("pip", "pi0"), one_pair)));
+}
+
 TEST(Savings, OneOrTwoVectorsAgreeWithTheDefinition) {
   for (int const vectors : {1, 2}) {
     expect_agreement(Project(matrix_deck({"rho(0,0,0)", back_to_back("pip", "pi0")}, one_pair),
@@ -69,11 +92,10 @@ TEST(Savings, OneOrTwoVectorsAgreeWithTheDefinition) {
   }
 }
 
-constexpr double n = 64;
+constexpr std::size_t n = 64;
 
 Work work_of(std::vector<std::string> const& operators, Savings savings = {}) {
-  auto const deck = parse_deck(matrix_deck(operators));
-  return count_work(plan(expand(deck, savings.symmetry).expressions, n, savings));
+  return count_work(dag_of(operators, n, savings));
 }
 
 Savings without(bool Savings::* rule) {
@@ -86,9 +108,10 @@ TEST(Savings, SpinStaysOutOfTheProducts) {
   // One elemental times 16 blocks on each side; full spin matrices would take 128 n^3 or more.
   EXPECT_LT(work_of({"rho_D(0,0,1)"}).per_pair, 33 * n * n * n);
   // Upper components only: at most four blocks of the line appear.
-  auto const deck = parse_deck(matrix_deck({"proton(0,0,0)"}));
-  auto const dag = plan(expand(deck).expressions, n);
-  EXPECT_EQ(std::ranges::count_if(dag.nodes, &Node::is_input), 4 + 2);
+  std::size_t blocks = 0;
+  for (auto const& node : dag_of({"proton(0,0,0)"}, n).nodes)
+    blocks += node.is_input() * node.members;
+  EXPECT_EQ(blocks, 4 + 2);
 }
 
 TEST(Savings, EachRuleSavesWork) {
@@ -118,28 +141,82 @@ TEST(Savings, WorkOnOneTimeSliceIsHoisted) {
   EXPECT_LT(hoisted.per_pair, flat.per_pair);
 }
 
+std::size_t count_addends(Dag const& dag) {
+  std::size_t count = 0;
+  for (auto const& node : dag.nodes) count += count_terms(dag, node).addends;
+  return count;
+}
+
 TEST(Savings, LayoutsAvoidCopies) {
-  auto const deck = parse_deck(matrix_deck({back_to_back("pip", "pip")}));
-  auto const copies = [&](Savings savings) {
-    return std::ranges::count_if(plan(expand(deck).expressions, n, savings).nodes,
-                                 [](Node const& node) { return node.addends.size() == 1; });
+  std::vector const pions{back_to_back("pip", "pip")};
+  EXPECT_LT(count_addends(dag_of(pions, n)),
+            count_addends(dag_of(pions, n, without(&Savings::layouts))));
+}
+
+TEST(Savings, FusionSavesPassesOverMemory) {
+  std::vector<std::string> const operators{back_to_back("pip", "pip", "pip(0,0,0)")};
+  EXPECT_LT(cost_of(dag_of(operators, n)),
+            cost_of(dag_of(operators, n, without(&Savings::fusion))));
+}
+
+TEST(Savings, ProjectionSharesTheAmplitudesOfAShell) {
+  auto const terms = [](Savings savings) {
+    std::size_t count = 0;
+    for (auto const& value : dag_of(every_combination("pip", "pip"), n, savings).values)
+      count += value.traces.size();
+    return count;
   };
-  EXPECT_LT(copies({}), copies(without(&Savings::layouts)));
+  EXPECT_LT(4 * terms({}), terms(without(&Savings::projection)));
+}
+
+TEST(Savings, TracesFormTables) {
+  auto const tables = [](Savings savings) {
+    return schedule::TraceTables(dag_of(every_combination("pip", "rho_D"), n, savings),
+                                 schedule::unlimited)
+        .all.size();
+  };
+  EXPECT_LT(4 * tables({}), tables(without(&Savings::trace_tables)));
 }
 
 TEST(Plan, WithoutSharingCostsEachDiagramInFull) {
-  auto const one = parse_deck(matrix_deck({"rho_D(0,0,1)"}));
-  auto const two = parse_deck(matrix_deck({"rho_D(0,0,1)", "rho_D(0,1,0)"}));
-  EXPECT_EQ(multiply_adds_unshared(expand(two).expressions, n),
-            4 * multiply_adds_unshared(expand(one).expressions, n));
-  EXPECT_LT(count_work(plan(expand(two).expressions, n)).total(),
-            0.6 * multiply_adds_unshared(expand(two).expressions, n));
+  auto const unshared = [](std::vector<std::string> const& operators) {
+    return multiply_adds_unshared(expand(parse_deck(matrix_deck(operators))).expressions, {&n, 1});
+  };
+  std::vector<std::string> const two{"rho_D(0,0,1)", "rho_D(0,1,0)"};
+  EXPECT_EQ(unshared(two), 4 * unshared({"rho_D(0,0,1)"}));
+  EXPECT_LT(work_of(two).total(), 0.6 * unshared(two));
+}
+
+TEST(Plan, TablesOfDifferentMomentaShareTheirCouplings) {
+  auto operators = every_combination("proton", "neutron");
+  for (auto const& op : every_combination("proton", "neutron", 2)) operators.push_back(op);
+  auto const dag = dag_of(operators, n);
+  EXPECT_LT(5 * dag.couplings.size(), dag.nodes.size());
+}
+
+/// Two pions at rest and one of many elementals.
+std::string many_momenta(int terms) {
+  std::string sum = "pip(0,0,0) * pip(0,0,0) * pip(0,0,0)";
+  for (int k = 0; k < terms; ++k)
+    sum += fmt::format(" + rho_D({},{},0) * pip(0,0,0) * pip(0,0,0)", k % 200, k / 200);
+  return sum;
+}
+
+TEST(Plan, RefusesTooManyMomentaAtOnce) {
+  EXPECT_THAT([&] { (void)dag_of({many_momenta(3500)}, n); },
+              testing::ThrowsMessage<SizeError>(testing::HasSubstr("diagrams")));
+}
+
+TEST(Plan, RefusesTooManyAmplitudes) {
+  auto expressions = expand(parse_deck(matrix_deck({many_momenta(1000)}))).expressions;
+  expressions.matrices.resize(101, tensor::Matrix(expressions.matrices.front()));
+  EXPECT_THAT([&] { (void)plan(expressions, {&n, 1}, {.momentum_sums = false}); },
+              testing::ThrowsMessage<SizeError>(testing::HasSubstr("amplitudes")));
 }
 
 TEST(Plan, RefusesANetworkThatNeedsTooManyIndices) {
   // Any two of its vertices leave four indices open.
   tensor::Network const tetrahedron{{3, 3, 3, 3},
-                                    {},
                                     {{0, false, {0, 3}},
                                      {0, false, {1, 6}},
                                      {0, false, {2, 9}},

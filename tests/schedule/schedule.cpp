@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <set>
 
-#include "graph/plan.hpp"
+#include "schedule/blocks.hpp"
 #include "schedule/passes.hpp"
 #include "support/project.hpp"
 
@@ -13,10 +13,6 @@ namespace quarkloom::schedule {
 namespace {
 using namespace support;
 using tensor::Scope;
-
-graph::Dag dag_of(std::vector<std::string> const& operators, std::size_t extent) {
-  return graph::plan(expand(parse_deck(matrix_deck(operators))).expressions, extent);
-}
 
 /// Each node is made once, after its operands, in a batch of one shape that fits its bound.
 void expect_sound(Schedule const& schedule, std::size_t batch_bytes) {
@@ -33,7 +29,8 @@ void expect_sound(Schedule const& schedule, std::size_t batch_bytes) {
         EXPECT_TRUE(made[schedule.units[use.unit].node]);
       }
       EXPECT_LE(bytes, batch_bytes);
-      if (batch.kind == Batch::Kind::traces) traces += batch.members.size();
+      for (auto const id : batch.members)
+        traces += batch.kind == Batch::Kind::traces ? schedule.traces.all[id].cells.size() : 0;
       if (batch.kind != Batch::Kind::steps) continue;
       for (auto const id : batch.members) {
         EXPECT_FALSE(made[id]);
@@ -76,6 +73,28 @@ TEST(Schedule, OnlyALargeStepIsSplitAmongWorkers) {
   };
   EXPECT_EQ(most_parts(8), 1);
   EXPECT_EQ(most_parts(128), 8);
+}
+
+TEST(Schedule, SmallProductsOfOneLargeFactorAreMadeTogether) {
+  auto const schedule =
+      make_schedule(dag_of({back_to_back("proton", "neutron")}, 32), {.grain = 1});
+  std::size_t most = 0;
+  for (auto const& batch : schedule.batches(Scope::pair)) {
+    if (batch.kind == Batch::Kind::steps && schedule.dag.nodes[batch.members[0]].shape.inner > 32)
+      most = std::max(most, batch.members.size());
+  }
+  EXPECT_EQ(most, 6);  // the momenta
+}
+
+TEST(Blocks, KeepTheWorkAndBoundEachNode) {
+  auto const dag = dag_of({"rho(0,0,0)", back_to_back("pip", "pi0")}, 16);
+  EXPECT_FALSE(cut_into_blocks(dag, [](std::size_t) { return 16; }));
+  for (std::size_t const most : {0, 3, 4}) {
+    auto const cut = cut_into_blocks(dag, [&](std::size_t) { return most; }).value();
+    EXPECT_EQ(std::ranges::max(cut.nodes, {}, &graph::Node::members).members,
+              std::max<std::size_t>(most, 1));
+    EXPECT_NEAR(count_work(cut).total() / count_work(dag).total(), 1, 0.01);
+  }
 }
 
 TEST(Passes, VisitEachPairOnceAndShareSinkTimes) {

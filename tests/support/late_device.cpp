@@ -24,13 +24,15 @@ class LateQueue final : public Queue {
   void run(Steps const& batch, Share share) override {
     for (auto const& step : batch.steps) {
       if (share.count > 1) break;
-      poison(step.result, tensor::count_elements(batch.layout, batch.extent) * sizeof(Complex));
+      poison(step.result, tensor::count_elements(batch.layout) * sizeof(Complex));
     }
     pending_.emplace_back([this, &batch, share] { real_->run(batch, share); });
   }
 
-  void run(Traces const& traces, Share share) override {
-    pending_.emplace_back([this, &traces, share] { real_->run(traces, share); });
+  void run(Traces const& traces) override {
+    for (auto const& table : traces.tables)
+      poison(table.results, std::size_t{table.lefts} * table.rights * sizeof(Complex));
+    pending_.emplace_back([this, &traces] { real_->run(traces); });
   }
 
   void run(SiteSums const& work) override {

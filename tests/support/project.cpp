@@ -98,12 +98,17 @@ std::string replaced(std::string text, std::string const& from, std::string cons
 }
 
 wick::Expansion expand(deck::Deck const& deck, bool use_symmetry) {
-  std::vector<wick::Element> elements;
-  for (int const sink : deck.correlators.front().sinks) {
-    for (int const source : deck.correlators.front().sources) {
-      elements.push_back({&deck.operators[sink].value, &deck.operators[source].value});
-    }
-  }
-  return wick::expand(elements, study::quarks_of(deck), use_symmetry);
+  wick::Matrix matrix;
+  for (int const sink : deck.correlators.front().sinks)
+    matrix.sinks.push_back(&deck.operators[sink].value);
+  for (int const source : deck.correlators.front().sources)
+    matrix.sources.push_back(&deck.operators[source].value);
+  return wick::expand({matrix}, study::quarks_of(deck), use_symmetry);
+}
+
+graph::Dag dag_of(std::vector<std::string> const& operators, std::size_t vectors,
+                  graph::Savings savings) {
+  auto const deck = parse_deck(matrix_deck(operators));
+  return graph::plan(expand(deck, savings.symmetry).expressions, {&vectors, 1}, savings);
 }
 }  // namespace quarkloom::support

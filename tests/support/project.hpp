@@ -4,6 +4,7 @@
 
 #include "commands/plan/plan.hpp"
 #include "commands/run/run.hpp"
+#include "graph/plan.hpp"
 #include "support/correlators.hpp"
 #include "support/data.hpp"
 #include "support/temporary_folder.hpp"
@@ -59,4 +60,8 @@ class Project {
 
 /// The expansion of a deck's first correlator. The deck must outlive it.
 [[nodiscard]] wick::Expansion expand(deck::Deck const& deck, bool use_symmetry = true);
+
+/// The plan for matrix_deck(operators).
+[[nodiscard]] graph::Dag dag_of(std::vector<std::string> const& operators, std::size_t vectors,
+                                graph::Savings savings = {});
 }  // namespace quarkloom::support

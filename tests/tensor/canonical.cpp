@@ -10,56 +10,62 @@ namespace quarkloom::tensor {
 namespace {
 struct Canonical : testing::Test {
   Catalog catalog;
-  SumTable spins;
   int plain = catalog.add({true, 2, Scope::pair});
   int hermitian = catalog.add({true, 2, Scope::sink, Symmetry::hermitian});
-  SumId unit = spins.intern({{{1, 1}, 1}, {{2, 2}, 1}}).id;
-  SumId diquark = spins.intern({{{1, 2, 1}, 1}, {{2, 1, 1}, -1}}).id;
 
-  std::uint32_t skeleton(Canonicaliser& canonicaliser, Network const& network) {
-    return canonicaliser.form(network, all_slots(network), network.spins).skeleton;
+  static std::uint32_t skeleton(Canonicaliser& canonicaliser, Network const& network) {
+    return canonicaliser.form(network, {all_slots(network)}).skeleton;
   }
 };
 
 TEST_F(Canonical, RenumberingVerticesPortsAndLinesChangesNothing) {
-  Canonicaliser canonicaliser(catalog, spins, false);
-  Network const network{{3, 2, 3},
-                        {diquark, unit, diquark},
-                        {{plain, false, {0, 6}},
-                         {plain, false, {1, 8}},
-                         {hermitian, false, {2, 3}},
-                         {plain, true, {4, 7}}}};
+  Canonicaliser canonicaliser(catalog, false);
+  Network network{{3, 2, 3},
+                  {{plain, false, {0, 6}}, {hermitian, false, {2, 3}}, {plain, true, {4, 7}}},
+                  {{1, 8}}};
+  network.kinds[1] = network.kinds[8] = 1;
   std::mt19937 engine(5);
   for (int trial = 0; trial < 50; ++trial) {
     Placement shuffle{.count = 3, .vertices = {0, 1, 2}};
     std::shuffle(shuffle.vertices.begin(), shuffle.vertices.begin() + 3, engine);
     for (int vertex = 0; vertex < 3; ++vertex)
       shuffle.orders.at(vertex) = engine() % count_orders(network.ports[vertex]);
-    Network shuffled = canonicaliser.place(network, shuffle);
+    Network shuffled = place(network, shuffle);
     std::ranges::shuffle(shuffled.lines, engine);
     EXPECT_EQ(skeleton(canonicaliser, shuffled), skeleton(canonicaliser, network));
   }
-  Network rewired = network;
-  std::swap(rewired.lines[0].ends[1], rewired.lines[1].ends[1]);
-  rewired.lines[0].conjugate = true;
-  EXPECT_NE(skeleton(canonicaliser, rewired), skeleton(canonicaliser, network));
+  Network other = network;
+  other.lines[0].conjugate = true;
+  EXPECT_NE(skeleton(canonicaliser, other), skeleton(canonicaliser, network));
+  other = network;
+  other.kinds[1] = other.kinds[8] = 2;
+  EXPECT_NE(skeleton(canonicaliser, other), skeleton(canonicaliser, network));
 }
 
 TEST_F(Canonical, ConjugatesAreAlikeOnlyOnRequest) {
-  Network const network{{2}, {unit}, {{plain, false, {0, 1}}}};
-  Network const conjugate{{2}, {unit}, {{plain, true, {0, 1}}}};
-  Canonicaliser with(catalog, spins, true);
-  Canonicaliser without(catalog, spins, false);
+  Network const network{{2}, {{plain, false, {0, 1}}}};
+  Network const conjugate{{2}, {{plain, true, {0, 1}}}};
+  Canonicaliser with(catalog, true);
+  Canonicaliser without(catalog, false);
   EXPECT_EQ(skeleton(with, network), skeleton(with, conjugate));
   EXPECT_NE(skeleton(without, network), skeleton(without, conjugate));
 }
 
 TEST_F(Canonical, ARingHasAPlacementForEachTurn) {
-  Canonicaliser canonicaliser(catalog, spins, false);
+  Canonicaliser canonicaliser(catalog, false);
   Network const ring{{2, 2, 2},
-                     {unit, unit, unit},
                      {{plain, false, {1, 3}}, {plain, false, {4, 6}}, {plain, false, {7, 0}}}};
-  EXPECT_EQ(canonicaliser.form(ring, all_slots(ring), ring.spins).placements.size(), 3);
+  EXPECT_EQ(canonicaliser.form(ring, {all_slots(ring)}).placements.size(), 3);
+}
+
+TEST_F(Canonical, AnOuterVertexTiesItsLinesOnlyIfItsSpinsAreSummed) {
+  Canonicaliser canonicaliser(catalog, false);
+  Network const loop{{2, 2}, {{plain, false, {1, 3}}, {plain, false, {4, 0}}}};
+  Network const ring{{2, 2, 2},
+                     {{plain, false, {1, 3}}, {plain, false, {7, 0}}, {plain, false, {4, 6}}}};
+  auto const in_ring = canonicaliser.form(ring, {0b011001}).skeleton;
+  EXPECT_EQ(canonicaliser.form(loop, {0b1101}).skeleton, in_ring);
+  EXPECT_NE(canonicaliser.form(loop, {0b1101, 0b10}).skeleton, in_ring);
 }
 
 TEST_F(Canonical, LabelsFollowTheirInputsSymmetry) {

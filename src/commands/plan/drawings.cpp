@@ -32,17 +32,15 @@ std::string_view colour_of(tensor::Scope scope) {
 std::string draw_piece(study::Study const& study, tensor::Piece const& piece,
                        std::string const& prefix) {
   auto const& expansion = study.expansion();
-  auto const& catalog = expansion.expressions.catalog;
   auto const& network = expansion.expressions.shapes[piece.shape];
   std::string text;
   for (int vertex = 0; vertex < network.vertices(); ++vertex) {
-    auto const label = piece.labels.at(vertex);
-    auto const& [elemental, side] =
-        std::get<wick::ElementalSource>(expansion.sources[catalog.filling(label).input]);
-    text += fmt::format(
-        "    {}_{} [label={}, fillcolor={}];\n", prefix, vertex,
-        dot_string(fmt::format("{}\n{}", name_of(side), elemental.rank == 2 ? "meson" : "baryon")),
-        colour_of(catalog.input_of(label).scope));
+    bool const at_sink = piece.arguments.at(vertex).position < tensor::first_source_position;
+    text +=
+        fmt::format("    {}_{} [label={}, fillcolor={}];\n", prefix, vertex,
+                    dot_string(fmt::format("{}\n{}", name_of(at_sink ? Side::sink : Side::source),
+                                           network.ports[vertex] == 2 ? "meson" : "baryon")),
+                    colour_of(at_sink ? tensor::Scope::sink : tensor::Scope::source));
   }
   for (auto const& line : network.lines) {
     auto const& source = std::get<wick::LineSource>(expansion.sources[line.input]);
@@ -60,12 +58,33 @@ std::string draw_piece(study::Study const& study, tensor::Piece const& piece,
   return text;
 }
 
-std::string describe_step(graph::Node const& node) {
+struct AlikeDiagrams {
+  std::uint32_t product = 0;  // of the first
+  std::size_t count = 0;
+};
+
+std::map<std::multiset<std::uint32_t>, AlikeDiagrams> by_shapes(
+    tensor::Expressions const& expressions, std::size_t output) {
+  std::map<std::multiset<std::uint32_t>, AlikeDiagrams> alike;
+  auto const [sink, source] = expressions.operators_of(output);
+  for (auto const& [patterns, uses] : expressions.uses_in(sink, source)) {
+    for (auto const& diagram : expressions.diagrams.at(patterns)) {
+      std::multiset<std::uint32_t> shapes;
+      for (auto const piece : expressions.products[diagram.product])
+        shapes.insert(expressions.pieces[piece].shape);
+      alike.try_emplace(shapes, AlikeDiagrams{diagram.product}).first->second.count += uses;
+    }
+  }
+  return alike;
+}
+
+std::string describe_step(graph::Dag const& dag, graph::Node const& node) {
   if (!node.products.empty()) {
     return fmt::format("product\n{} x {} x {}", node.shape.rows, node.shape.inner,
                        node.shape.columns);
   }
-  return fmt::format("{}\nrank {}", node.addends.size() > 1 ? "sum" : "copy", node.layout.rank);
+  return fmt::format("{}\nrank {}", count_terms(dag, node).addends > node.members ? "sum" : "copy",
+                     node.layout.rank);
 }
 }  // namespace
 
@@ -76,21 +95,14 @@ std::string draw_diagrams(study::Study const& study) {
       "[style=filled];\n";
   std::size_t boxes = 0;
   for (auto const& [operators, output] : study.outputs()) {
-    std::map<std::multiset<std::uint32_t>, std::vector<tensor::Diagram>> alike;
-    for (auto const& diagram : expressions.outputs[output]) {
-      std::multiset<std::uint32_t> shapes;
-      for (auto const piece : expressions.products[diagram.product])
-        shapes.insert(expressions.pieces[piece].shape);
-      alike[shapes].push_back(diagram);
-    }
-    for (auto const& [shapes, diagrams] : alike) {
+    for (auto const& [shapes, alike] : by_shapes(expressions, output)) {
       if (++boxes > most_diagrams) continue;
       auto const& all = study.deck().operators;
       text += fmt::format("  subgraph cluster_{} {{\n    label={};\n", boxes,
                           dot_string(fmt::format("{} from {} ({}x)", all[operators.first].name,
-                                                 all[operators.second].name, diagrams.size())));
+                                                 all[operators.second].name, alike.count)));
       int count = 0;
-      for (auto const piece : expressions.products[diagrams.front().product]) {
+      for (auto const piece : expressions.products[alike.product]) {
         text += draw_piece(study, expressions.pieces[piece], fmt::format("d{}_{}", boxes, count++));
       }
       text += "  }\n";
@@ -112,15 +124,16 @@ std::string draw_graph(study::Study const& study, schedule::Schedule const& sche
   };
   std::map<Kind, std::size_t> ids;
   std::vector<std::size_t> counts;
-  auto const add = [&](Kind const& kind) {
+  auto const add = [&](Kind const& kind, std::size_t count) {
     std::size_t const id = ids.try_emplace(kind, ids.size()).first->second;
     counts.resize(ids.size());
-    ++counts[id];
+    counts[id] += count;
     return id;
   };
   std::vector<std::size_t> kinds;
   for (auto const& node : schedule.dag.nodes) {
-    Kind kind{node.is_input() ? study.method().describe_input(node.input) : describe_step(node),
+    Kind kind{node.is_input() ? study.method().describe_input(node.input)
+                              : describe_step(schedule.dag, node),
               node.scope,
               {}};
     // The earlier part of a long sum is the same kind of tensor, not an operand.
@@ -128,10 +141,11 @@ std::string draw_graph(study::Study const& study, schedule::Schedule const& sche
       kind.operands.insert({kinds[product.left], kinds[product.right]});
     if (node.products.empty())
       for_each_operand(node, [&](auto operand) { kind.operands.insert(kinds[operand]); });
-    kinds.push_back(add(kind));
+    kinds.push_back(add(kind, node.members));
   }
   for (auto const& trace : schedule.dag.traces) {
-    add({"trace", schedule.dag.scope(trace), {kinds[trace.left], kinds[trace.right]}});
+    add({"trace", schedule.dag.scope(trace), {kinds[trace.left], kinds[trace.right]}},
+        schedule.dag.couplings[trace.coupling]->pairs);
   }
   std::string text = "digraph plan {\n  node [shape=box, style=filled];\n";
   for (auto const& [kind, id] : ids) {

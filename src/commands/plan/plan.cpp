@@ -8,7 +8,6 @@
 #include "core/bytes.hpp"
 #include "graph/plan.hpp"
 #include "results/target.hpp"
-#include "schedule/tiling.hpp"
 
 namespace quarkloom::commands {
 namespace {
@@ -22,8 +21,7 @@ void print_correlators(study::Study const& study, std::ostream& out) {
     std::size_t zeros = 0;
     for (int const sink : correlator.sinks) {
       for (int const source : correlator.sources) {
-        auto const count =
-            study.expansion().expressions.outputs[study.output_of(sink, source)].size();
+        auto const count = study.expansion().diagrams[study.output_of(sink, source)];
         diagrams += count;
         zeros += count == 0;
       }
@@ -46,7 +44,13 @@ void print_costs(campaign::Report const& report, study::Compiled const& compiled
   };
   out << "Operations\n";
   line("diagrams", std::to_string(report.diagrams));
-  line("graph", fmt::format("{} tensors, {} traces", dag.nodes.size(), dag.traces.size()));
+  std::size_t tensors = 0;
+  std::size_t traces = 0;
+  for (auto const& node : dag.nodes) tensors += node.members;
+  for (auto const& table : program.schedule.traces.all)
+    traces += program.schedule.traces.pairs(table);
+  line("graph", fmt::format("{} tensors in {} tables, {} traces in {}", tensors, dag.nodes.size(),
+                            traces, program.schedule.traces.all.size()));
   line("for each source time", gflop(work.per_source));
   line("for each sink time", gflop(work.per_sink));
   line("for each time pair", gflop(work.per_pair));
@@ -81,13 +85,12 @@ campaign::Report plan(std::filesystem::path const& deck, study::Options const& o
   auto const& [program, slicing] = compiled;
   auto const& dag = program.schedule.dag;
   auto const one_config = study.method().predict(compiled, pairs);
-  campaign::Report report{study.expansion().diagrams, pairs.size() * configs,
-                          schedule::count_tiles(dag.input_extent, dag.extent),
+  campaign::Report report{study.diagrams(), pairs.size() * configs, dag.tiles,
                           one_config.times(1.0 * configs)};
   report.multiply_adds_unshared =
-      report.time_pairs *
-      (graph::multiply_adds_unshared(study.method().networks(), dag.input_extent) +
-       slicing.multiply_adds);
+      report.time_pairs * (graph::multiply_adds_unshared(study.method().networks(),
+                                                         study.method().extents(found.lattice)) +
+                           slicing.multiply_adds);
 
   out << fmt::format("Configurations: {}, time pairs in each: {}, {}, planned for: {}\n", configs,
                      pairs.size(), study.method().describe_size(found.lattice), device.name());

@@ -15,7 +15,6 @@
 #include "core/signals.hpp"
 #include "core/text.hpp"
 #include "results/target.hpp"
-#include "schedule/tiling.hpp"
 
 namespace quarkloom::commands {
 namespace {
@@ -104,7 +103,7 @@ campaign::Report run(std::filesystem::path const& deck, study::Options const& op
   campaign::CampaignStatus const found = campaign::find_status(
       *study, options.overwrite ? campaign::Purpose::overwrite : campaign::Purpose::run, job);
   campaign::Report report{
-      .diagrams = study->expansion().diagrams, .finished_before = found.finished, .bad = found.bad};
+      .diagrams = study->diagrams(), .finished_before = found.finished, .bad = found.bad};
   if (speaks) announce(found, console.progress);
 
   if (!found.unfinished.empty()) {
@@ -114,8 +113,7 @@ campaign::Report run(std::filesystem::path const& deck, study::Options const& op
     comm::together(job, [&] { compiled = campaign::compile(*study, found, options, constraints); });
     // From here on there is something to finish before leaving.
     if (options.handles_signals) handle_stop_signals(OnStopSignal::note);
-    auto const& dag = compiled.program.schedule.dag;
-    report.tiles = schedule::count_tiles(dag.input_extent, dag.extent);
+    report.tiles = compiled.program.schedule.dag.tiles;
     campaign::carry_out({*study, found, compiled, options, start}, job, device, console, report);
   }
 

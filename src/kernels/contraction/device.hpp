@@ -20,8 +20,11 @@ class Queue {
   Queue& operator=(Queue const&) = delete;
   virtual ~Queue() = default;
 
+  /// Later batches of up to that many products will allocate nothing.
+  virtual void reserve(std::size_t /*products*/) {}
+
   virtual void run(Steps const& steps, Share share) = 0;
-  virtual void run(Traces const& traces, Share share) = 0;
+  virtual void run(Traces const& traces) = 0;
   virtual void run(SiteSums const& work) = 0;
   virtual void copy(std::span<Copy const> copies) = 0;
   virtual void wait() = 0;
@@ -32,11 +35,12 @@ using Storage = std::unique_ptr<std::byte, std::function<void(std::byte*)>>;
 /// The sizes of work that suit a device.
 struct BatchLimits {
   int workers = 1;
-  double grain = 0;              // multiply-adds in a batch
-  std::size_t window_bytes = 0;  // results that are sorted into waves together
-  double window_share = 0.125;   // the same, as a share of the least peak
-  int lanes = 1;                 // time pairs in a batch
-  bool splits_steps = true;      // whether several workers can speed up one step
+  double grain = 0;                                 // multiply-adds in a batch
+  std::size_t window_bytes = 0;                     // results that are sorted into waves together
+  double window_share = 0.125;                      // the same, as a share of the least peak
+  int lanes = 1;                                    // time pairs in a batch
+  bool splits_steps = true;                         // whether several workers can speed up one step
+  std::size_t block_bytes = std::size_t{4} << 20U;  // into which tables of large tensors are cut
 };
 
 class Device {

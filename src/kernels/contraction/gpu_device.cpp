@@ -17,9 +17,26 @@ using tensor::Access;
 constexpr int least_workers = 4;
 constexpr int most_workers = 16;
 
-// A launch of traces has at most this many threads, which fills any current GPU and bounds scratch.
-constexpr std::size_t least_lanes = 32;
-constexpr std::size_t trace_threads = std::size_t{1} << 18U;
+// Traces are cut into slices until a launch has this many teams, which fills any current GPU.
+constexpr std::size_t trace_teams = 1024;
+constexpr std::size_t least_slice = 512;  // elements
+
+/// The axis besides the last along which a step's operands are contiguous, if one is.
+int second_axis(tensor::Layout const& layout, std::span<Addend const> addends) {
+  int const last = layout.rank - 1;
+  for (auto const& addend : addends) {
+    for (int axis = 0; axis < last; ++axis) {
+      if (addend.reordering.axes[axis] == last) return axis;
+    }
+  }
+  return last - 1;
+}
+
+/// Equal parts of at most TraceTile::most.
+std::uint32_t tile_side(std::uint32_t count) {
+  std::uint32_t const parts = (count + TraceTile::most - 1) / TraceTile::most;
+  return (count + parts - 1) / parts;
+}
 
 /// Device memory for the lists that describe a batch, with a pinned twin to send them from.
 class Scratch {
@@ -48,8 +65,10 @@ class Scratch {
   template <class List, class T = typename List::value_type>
   T const* send(List const& list) {
     Copy const copy{device_.get() + used_, host_.get() + used_, std::span(list).size_bytes()};
-    std::memcpy(host_.get() + used_, list.data(), copy.bytes);
-    stream_->copy(copy);
+    if (!list.empty()) {
+      std::memcpy(host_.get() + used_, list.data(), copy.bytes);
+      stream_->copy(copy);
+    }
     return take<T>(list.size());
   }
 
@@ -102,21 +121,34 @@ class GpuQueue final : public Queue {
         launcher_(vendor.index(), stream_->native()) {}
 
   void run(Steps const& batch, Share /*whole*/) override {
-    if (!batch.addends.empty()) combine(batch);
+    combine(batch);
     if (!batch.products.empty()) multiply(batch);
   }
 
-  void run(Traces const& traces, Share /*whole*/) override {
-    for (std::span groups(traces.groups); !groups.empty();) {
-      std::size_t const count = std::min(groups.size(), trace_threads / least_lanes);
-      std::size_t const wanted = std::min(trace_threads / count, traces.elements / 16);
-      std::size_t const lanes = std::clamp<std::size_t>(std::bit_floor(wanted), least_lanes, 1024);
-      std::size_t const sums = count * lanes * trace_group_size;
-      scratch_.reserve(count * sizeof(TraceGroup) + sums * sizeof(TraceSum), 2);
-      auto const* const sent = scratch_.send(groups.first(count));
-      launcher_.trace(sent, count, traces.elements, lanes, scratch_.take<TraceSum>(sums));
-      groups = groups.subspan(count);
+  void run(Traces const& traces) override {
+    tiles_.clear();
+    std::size_t sums = 0;
+    for (auto const& table : traces.tables) {
+      for (std::uint32_t i = 0; i < table.lefts; i += tile_side(table.lefts)) {
+        for (std::uint32_t j = 0; j < table.rights; j += tile_side(table.rights)) {
+          TraceTable const part{
+              table.first_left + i,  std::min(tile_side(table.lefts), table.lefts - i),
+              table.first_right + j, std::min(tile_side(table.rights), table.rights - j),
+              table.conjugate_right, table.results + std::size_t{i} * table.rights + j};
+          tiles_.push_back({part, table.rights, sums});
+          sums += std::size_t{part.lefts} * part.rights;
+        }
+      }
     }
+    if (tiles_.empty()) return;
+    std::size_t const slices = std::max<std::size_t>(
+        1, std::min(trace_teams / tiles_.size(), traces.elements / least_slice));
+    std::size_t const partial_sums = slices == 1 ? 0 : slices * sums;
+    scratch_.reserve(std::span(traces.operands).size_bytes() + std::span(tiles_).size_bytes() +
+                         partial_sums * sizeof(Complex),
+                     3);
+    launcher_.trace({scratch_.send(traces.operands), scratch_.send(tiles_), tiles_.size(),
+                     traces.elements, slices, sums, scratch_.take<Complex>(partial_sums)});
     is_busy_ = true;
   }
 
@@ -149,18 +181,17 @@ class GpuQueue final : public Queue {
     combinations_.clear();
     sources_.clear();
     for (auto const& step : batch.steps) {
-      if (step.addends == 0) continue;
-      combinations_.push_back(
-          {reinterpret_cast<double*>(step.result), step.first_addend, step.addends});
+      if (step.addends == 0 && step.products > 0) continue;
+      auto const addends = std::span(batch.addends).subspan(step.first_addend, step.addends);
+      combinations_.push_back({reinterpret_cast<double*>(step.result), step.first_addend,
+                               step.addends, second_axis(batch.layout, addends)});
     }
-    for (auto const& addend : batch.addends) {
-      sources_.push_back(source_of(addend, batch.layout.rank, static_cast<Offset>(batch.extent)));
-    }
+    if (combinations_.empty()) return;
+    for (auto const& addend : batch.addends) sources_.push_back(source_of(addend, batch.layout));
     scratch_.reserve(combinations_.size() * sizeof(Combination) + sources_.size() * sizeof(Source),
                      2);
     auto const* const combinations = scratch_.send(combinations_);
-    launcher_.combine(batch.layout, batch.extent, combinations, combinations_.size(),
-                      scratch_.send(sources_));
+    launcher_.combine(batch.layout, combinations, combinations_.size(), scratch_.send(sources_));
     is_busy_ = true;
   }
 
@@ -203,6 +234,7 @@ class GpuQueue final : public Queue {
   bool is_busy_ = false;
   std::vector<Combination> combinations_;
   std::vector<Source> sources_;
+  std::vector<TraceTile> tiles_;
   std::vector<GemmTerm> terms_;
   std::vector<Complex const*> pointers_;
 };
@@ -222,7 +254,8 @@ class GpuDevice final : public Device {
             .window_bytes = std::size_t{256} << 20U,
             .window_share = 8,
             .lanes = 8,
-            .splits_steps = false};
+            .splits_steps = false,
+            .block_bytes = std::size_t{256} << 20U};
   }
 
   [[nodiscard]] bool is_host() const override { return false; }

@@ -11,34 +11,41 @@
 #include "kernels/contraction/device.hpp"
 #include "kernels/contraction/host_loops.hpp"
 #include "kernels/contraction/host_products.hpp"
+#include "kernels/contraction/host_traces.hpp"
 
 namespace quarkloom::kernels {
 namespace {
-// A thread maps a stack, a malloc arena and a BLAS buffer. OpenBLAS tries for ever if it cannot.
-constexpr std::size_t address_space_per_thread = std::size_t{208} << 20U;
+// A thread maps a stack, a malloc arena, our panels and a BLAS buffer. OpenBLAS tries for ever if
+// it cannot.
+constexpr std::size_t address_space_per_thread = std::size_t{228} << 20U;
 constexpr int other_threads = 2;
 
 class HostQueue final : public Queue {
  public:
-  explicit HostQueue(bool three_products) : products_(three_products) {
+  HostQueue(bool three_products, Storage scratch)
+      : scratch_(std::move(scratch)),
+        products_(three_products, reinterpret_cast<double*>(scratch_.get())) {
     keep_blas_on_this_thread();
   }
 
+  void reserve(std::size_t products) override { products_.reserve(products); }
+
   void run(Steps const& batch, Share share) override {
-    products_.forget();
-    std::size_t const count = batch.steps.size();
-    if (count == 1) {
-      run(batch, batch.steps.front(), share);
-      return;
+    std::span steps(batch.steps);
+    // A part with whole steps has no operand to share, unless the steps have some in common.
+    bool const are_long = std::max(batch.shape.rows, batch.shape.columns) >= 256U * share.count;
+    if (steps.size() >= share.count && !are_long) {
+      steps = steps.first(share.end(steps.size())).subspan(share.begin(steps.size()));
+      share = {};
     }
-    for (std::size_t k = share.begin(count); k < share.end(count); ++k)
-      run(batch, batch.steps[k], {});
+    for (auto const& step : steps) {
+      if (step.products == 0) combine(batch, step, share);
+    }
+    if (!batch.products.empty()) products_.run(batch, steps, share);
   }
 
-  void run(Traces const& traces, Share share) override {
-    std::size_t const first = share.begin(traces.groups.size());
-    trace(std::span(traces.groups).subspan(first, share.end(traces.groups.size()) - first),
-          traces.elements);
+  void run(Traces const& traces) override {
+    trace(traces, reinterpret_cast<double*>(scratch_.get()));
   }
 
   void run(SiteSums const& work) override {
@@ -60,17 +67,7 @@ class HostQueue final : public Queue {
   void wait() override {}
 
  private:
-  void run(Steps const& batch, Step const& step, Share share) {
-    if (step.products == 0) {
-      combine(batch, step, share);
-      return;
-    }
-    products_.run(
-        {batch.shape, std::span(batch.products).subspan(step.first_product, step.products),
-         step.addends == 0 ? nullptr : batch.addends[step.first_addend].operand, step.result},
-        share);
-  }
-
+  Storage scratch_;
   HostProducts products_;
 };
 
@@ -121,7 +118,8 @@ class HostDevice final : public Device {
   Storage allocate_host(std::size_t bytes) override { return allocate(bytes); }
 
   std::unique_ptr<Queue> make_queue() override {
-    return std::make_unique<HostQueue>(options_.three_products);
+    return std::make_unique<HostQueue>(options_.three_products,
+                                       allocate(HostProducts::scratch_doubles * sizeof(double)));
   }
 
  private:

@@ -1,99 +1,62 @@
 #include "kernels/contraction/host_products.hpp"
 
 #include <algorithm>
-#include <memory>
+#include <tuple>
 
-#include "kernels/back_end/back_end.hpp"
 #include "kernels/back_end/blas.hpp"
 
 namespace quarkloom::kernels {
-namespace {
-using Range = HostProducts::Range;
-using tensor::Access;
+struct HostProducts::Range {
+  std::size_t begin = 0, end = 0;
 
-// The planes of such tiles stay in a core's second-level cache, and OpenBLAS does products of up to
-// this many multiply-adds without first copying the operands.
-constexpr std::size_t tile = 128;
-constexpr std::size_t most_multiply_adds = 1'000'000;
-constexpr std::size_t plane = tile * tile + 24;  // offset, so that planes do not share cache sets
+  [[nodiscard]] std::size_t size() const { return end - begin; }
 
-// Below this size, taking the operands apart costs more than the fourth product.
-constexpr std::size_t least_for_three_products = 16;
-
-/// The size of equal tiles of at most `most`, in whole cache lines.
-std::size_t tile_size(std::size_t size, std::size_t most) {
-  std::size_t const count = (size + most - 1) / most;
-  return ((size + count - 1) / count + 7) / 8 * 8;
-}
-
-template <class Visit>
-void for_each_tile(Range range, std::size_t most, Visit visit) {
-  std::size_t const step = tile_size(range.size(), most);
-  for (std::size_t begin = range.begin; begin < range.end; begin += step) {
-    visit(Range{begin, std::min(range.end, begin + step)});
+  /// The size of equal tiles of at most `panel_tile`, in whole panels.
+  [[nodiscard]] std::size_t tile_size() const {
+    std::size_t const count = (size() + panel_tile - 1) / panel_tile;
+    return count == 1 ? size() : ((size() + count - 1) / count + 7) / 8 * 8;
   }
-}
 
-/// Scales and perhaps conjugates a complex number, and stores it in the three planes.
-struct Scaling {
-  double rr, ri, ir, ii;
-
-  Scaling(Complex factor, bool conjugate)
-      : rr(factor.real()),
-        ri(conjugate ? factor.imag() : -factor.imag()),
-        ir(factor.imag()),
-        ii(conjugate ? -factor.real() : factor.real()) {}
-
-  [[gnu::always_inline]] void operator()(double const* in, double* out) const {
-    double const re = rr * in[0] + ri * in[1];
-    double const im = ir * in[0] + ii * in[1];
-    out[0] = re;
-    out[plane] = im;
-    out[2 * plane] = re + im;
+  template <class Visit>
+  void for_each_tile(Visit visit) const {
+    for (std::size_t first = begin; first < end; first += tile_size())
+      visit(Range{first, std::min(end, first + tile_size())});
   }
 };
 
-QUARKLOOM_FOR_EACH_VECTOR_UNIT
-void take_apart(double const* in, std::size_t stride, std::size_t rows, std::size_t columns,
-                Scaling store, double* out) {
-  for (std::size_t row = 0; row < rows; ++row, in += 2 * stride, out += columns) {
-#pragma omp simd
-    for (std::size_t k = 0; k < columns; ++k) store(in + 2 * k, out + k);
-  }
-}
+struct HostProducts::Tile {
+  Range rows, columns, inner;
+};
 
-/// Eight rows at a time, so that each store fills a cache line.
-QUARKLOOM_FOR_EACH_VECTOR_UNIT
-void take_apart_transposed(double const* in, std::size_t stride, std::size_t rows,
-                           std::size_t columns, Scaling store, double* out) {
-  std::size_t row = 0;
-  for (; row + 8 <= rows; row += 8) {
-    for (std::size_t k = 0; k < columns; ++k) {
-#pragma omp simd
-      for (std::size_t w = 0; w < 8; ++w)
-        store(in + 2 * ((row + w) * stride + k), out + k * rows + row + w);
-    }
-  }
-  for (; row < rows; ++row) {
-    for (std::size_t k = 0; k < columns; ++k)
-      store(in + 2 * (row * stride + k), out + k * rows + row);
-  }
-}
+namespace {
+using tensor::Access;
 
-/// (a + ib)(c + id) = ac - bd + i((a + b)(c + d) - ac - bd)
-QUARKLOOM_FOR_EACH_VECTOR_UNIT
-void put_together(double const* __restrict__ in, std::size_t rows, std::size_t columns,
-                  double const* __restrict__ base, double* __restrict__ out, std::size_t stride) {
-  for (std::size_t row = 0; row < rows; ++row, in += columns) {
-    std::size_t const start = 2 * row * stride;
-    for (std::size_t k = 0; k < columns; ++k) {
-      double const re = in[k] - in[plane + k];
-      double const im = in[2 * plane + k] - in[k] - in[plane + k];
-      out[start + 2 * k] = base == nullptr ? re : re + base[start + 2 * k];
-      out[start + 2 * k + 1] = base == nullptr ? im : im + base[start + 2 * k + 1];
-    }
+// Below this size, copying the operands costs more than the fourth product.
+constexpr std::size_t least_for_three_products = 8;
+
+constexpr std::uint32_t never = UINT32_MAX;
+
+/// One side of a product, as lines that run along the inner index.
+struct Factor {
+  Complex const* data;
+  bool is_along;  // whether a line is contiguous
+  Scaling scaling;
+
+  /// The smaller factor takes the coefficient, so that the larger serves under any.
+  Factor(Steps const& batch, std::uint32_t index, int side) {
+    auto const& product = batch.products[index];
+    Access const access = side == 0 ? product.left_access : product.right_access;
+    data = side == 0 ? product.left : product.right;
+    is_along = (access == Access::plain) == (side == 0);
+    bool const is_smaller = (batch.shape.rows <= batch.shape.columns) == (side == 0);
+    scaling = {is_smaller ? product.coefficient : 1, access == Access::adjoint};
   }
-}
+
+  [[nodiscard]] auto key() const {
+    return std::tuple(reinterpret_cast<std::uintptr_t>(data), is_along, scaling.conjugate,
+                      scaling.factor.real(), scaling.factor.imag());
+  }
+};
 
 /// The part of an operand that provides these rows and columns of a `rows` x `columns` factor.
 Matrix<Complex> part_of(Complex const* data, Access access, std::size_t rows, std::size_t columns,
@@ -102,89 +65,151 @@ Matrix<Complex> part_of(Complex const* data, Access access, std::size_t rows, st
   return {data + column * rows + row, rows, access};
 }
 
-void run_with_four_products(ProductSum const& sum, Range rows, Range columns) {
-  auto const [m, n, k] = sum.shape;
-  for (std::size_t row = rows.begin; sum.base != nullptr && row < rows.end; ++row) {
+Complex const* base_of(Steps const& batch, Step const& step) {
+  return step.addends == 0 ? nullptr : batch.addends[step.first_addend].operand;
+}
+
+template <class Range>
+void run_with_blas(Steps const& batch, Step const& step, Range rows, Range columns) {
+  auto const [m, n, k] = batch.shape;
+  Complex const* const base = base_of(batch, step);
+  for (std::size_t row = rows.begin; base != nullptr && row < rows.end; ++row) {
     std::size_t const start = row * n + columns.begin;
-    std::copy_n(sum.base + start, columns.size(), sum.result + start);
+    std::copy_n(base + start, columns.size(), step.result + start);
   }
-  bool accumulate = sum.base != nullptr;
-  for (auto const& product : sum.products) {
+  bool accumulate = base != nullptr;
+  for (auto const& product : std::span(batch.products).subspan(step.first_product, step.products)) {
     gemm({rows.size(), columns.size(), k}, product.coefficient,
          part_of(product.left, product.left_access, m, k, rows.begin, 0),
          part_of(product.right, product.right_access, k, n, 0, columns.begin), accumulate,
-         sum.result + rows.begin * n + columns.begin, n);
+         step.result + rows.begin * n + columns.begin, n);
     accumulate = true;
   }
 }
+
+/// Calls visit(first, end) for each run of at most `group` products that are summed in registers.
+template <class Visit>
+void for_each_group(Step const& step, std::size_t group, Visit visit) {
+  std::uint32_t const end = step.first_product + step.products;
+  for (std::uint32_t first = step.first_product; first < end; first += group)
+    visit(first, std::min<std::uint32_t>(end, first + group));
+}
 }  // namespace
 
-HostProducts::HostProducts(bool three_products)
-    : three_products_(three_products), scratch_(9 * plane + 8) {
-  void* start = scratch_.data();
-  std::size_t room = scratch_.size() * sizeof(double);
-  left_.data = static_cast<double*>(std::align(64, 9 * plane * sizeof(double), start, room));
-  right_.data = left_.data + 3 * plane;
-  sums_ = right_.data + 3 * plane;
+void HostProducts::reserve(std::size_t products) {
+  for (auto& side : sides_) side.placements.reserve(products);
+  sorted_.reserve(products);
+  free_slots_.reserve(products);
 }
 
-/// A factor that serves several tiles or steps in a row is taken apart only once. The planes are
-/// never transposed, since real products run fastest that way.
-void HostProducts::fill(Planes& planes, Planes const& wanted, std::size_t rows,
-                        std::size_t columns) {
-  if (planes == wanted) return;
-  planes = wanted;
-  auto const part =
-      part_of(wanted.source, wanted.access, rows, columns, wanted.rows.begin, wanted.columns.begin);
-  auto const* const in = reinterpret_cast<double const*>(part.data);
-  Scaling const store(wanted.coefficient, wanted.access == Access::adjoint);
-  if (wanted.access == Access::plain) {
-    take_apart(in, part.stride, wanted.rows.size(), wanted.columns.size(), store, planes.data);
-  } else {
-    take_apart_transposed(in, part.stride, wanted.columns.size(), wanted.rows.size(), store,
-                          planes.data);
+/// The first `group` slots take the factors that are not kept. A freed slot is used again first,
+/// while it is still in the cache.
+void HostProducts::place_factors(Steps const& batch, std::span<Step const> steps, int side,
+                                 std::size_t group) {
+  auto& placements = sides_.at(side).placements;
+  placements.assign(batch.products.size(), {0, false, never});
+  sorted_.clear();
+  for (auto const& step : steps) {
+    for (std::uint32_t k = 0; k < step.products; ++k) sorted_.push_back(step.first_product + k);
   }
-}
+  auto const key = [&](std::uint32_t k) { return Factor(batch, k, side).key(); };
+  std::ranges::sort(sorted_, {}, [&](std::uint32_t k) { return std::pair(key(k), k); });
+  for (std::size_t k = 1; k < sorted_.size(); ++k) {
+    if (key(sorted_[k - 1]) == key(sorted_[k])) placements[sorted_[k - 1]].next_use = sorted_[k];
+  }
 
-void HostProducts::run_tile(ProductSum const& sum, Range rows, Range columns) {
-  auto const real_part = [](Planes const& planes, std::size_t part) {
-    return Matrix<double>{planes.data + part * plane, planes.columns.size(), Access::plain};
+  std::size_t const slots = side_doubles / sides_.at(side).slot_doubles;
+  std::uint32_t unused = group;
+  free_slots_.clear();
+  auto const place = [&](Placement& placement, std::uint32_t passing) {
+    if (!placement.is_packed) {
+      if (placement.next_use != never && free_slots_.empty() && unused < slots)
+        free_slots_.push_back(unused++);
+      placement.slot = passing;
+      if (placement.next_use == never || free_slots_.empty()) return;
+      placement.slot = free_slots_.back();
+      free_slots_.pop_back();
+    }
+    if (placement.next_use == never) return;
+    placements[placement.next_use].slot = placement.slot;
+    placements[placement.next_use].is_packed = true;
   };
-  bool accumulate = false;
-  for (auto const& product : sum.products) {
-    for_each_tile({0, sum.shape.inner}, tile, [&](Range inner) {
-      fill(left_, {left_.data, product.left, product.coefficient, product.left_access, rows, inner},
-           sum.shape.rows, sum.shape.inner);
-      fill(right_, {right_.data, product.right, 1, product.right_access, inner, columns},
-           sum.shape.inner, sum.shape.columns);
-      for (std::size_t part = 0; part < 3; ++part) {
-        gemm({rows.size(), columns.size(), inner.size()}, real_part(left_, part),
-             real_part(right_, part), accumulate, sums_ + part * plane, columns.size());
+  for (auto const& step : steps) {
+    for_each_group(step, group, [&](std::uint32_t first, std::uint32_t end) {
+      for (auto k = first; k < end; ++k) place(placements[k], k - first);
+      for (auto k = first; k < end; ++k) {
+        if (placements[k].is_packed && placements[k].next_use == never)
+          free_slots_.push_back(placements[k].slot);
       }
-      accumulate = true;
     });
   }
-  std::size_t const start = rows.begin * sum.shape.columns + columns.begin;
-  put_together(sums_, rows.size(), columns.size(),
-               sum.base == nullptr ? nullptr : reinterpret_cast<double const*>(sum.base + start),
-               reinterpret_cast<double*>(sum.result + start), sum.shape.columns);
 }
 
-void HostProducts::run(ProductSum const& sum, Share share) {
-  Range rows{0, sum.shape.rows};
-  Range columns{0, sum.shape.columns};
+double const* HostProducts::panels_of(Steps const& batch, std::uint32_t product, int side,
+                                      Range lines, Range inner) {
+  auto const& [placements, slots, slot_doubles] = sides_.at(side);
+  double* const panels = slots + placements[product].slot * slot_doubles;
+  if (placements[product].is_packed) return panels;
+  Factor const factor(batch, product, side);
+  if (factor.is_along) {
+    std::array<Complex const*, panel_tile> starts;
+    for (std::size_t k = 0; k < lines.size(); ++k)
+      starts[k] = factor.data + (lines.begin + k) * batch.shape.inner + inner.begin;
+    pack_along(std::span(starts).first(lines.size()), inner.size(), factor.scaling, panels);
+  } else {
+    std::size_t const stride = side == 0 ? batch.shape.rows : batch.shape.columns;
+    pack_across(factor.data + inner.begin * stride + lines.begin, stride, lines.size(),
+                inner.size(), factor.scaling, panels);
+  }
+  return panels;
+}
+
+void HostProducts::run_tile(Steps const& batch, Step const& step, Tile const& tile,
+                            std::size_t group) {
+  std::size_t const start = tile.rows.begin * batch.shape.columns + tile.columns.begin;
+  Complex const* base = tile.inner.begin == 0 ? base_of(batch, step) : step.result;
+  for_each_group(step, group, [&](std::uint32_t first, std::uint32_t end) {
+    std::array<PanelPair, panel_tile / least_for_three_products> pairs;
+    for (auto k = first; k < end; ++k) {
+      pairs.at(k - first) = {panels_of(batch, k, 0, tile.rows, tile.inner),
+                             panels_of(batch, k, 1, tile.columns, tile.inner)};
+    }
+    multiply({tile.rows.size(), tile.columns.size(), tile.inner.size(),
+              std::span(pairs).first(end - first), base == nullptr ? nullptr : base + start,
+              step.result + start, batch.shape.columns});
+    base = step.result;
+  });
+}
+
+void HostProducts::run(Steps const& batch, std::span<Step const> steps, Share share) {
+  Range rows{0, batch.shape.rows};
+  Range columns{0, batch.shape.columns};
+  Range const inner{0, batch.shape.inner};
+  bool const is_small =
+      std::min({rows.size(), columns.size(), inner.size()}) < least_for_three_products;
   Range& longer = rows.size() >= columns.size() ? rows : columns;
   longer = {share.begin(longer.end), share.end(longer.end)};
   if (longer.size() == 0) return;
-  if (!three_products_ ||
-      std::min({sum.shape.rows, sum.shape.columns, sum.shape.inner}) < least_for_three_products) {
-    run_with_four_products(sum, rows, columns);
+  if (!three_products_ || is_small) {
+    for (auto const& step : steps) {
+      if (step.products > 0) run_with_blas(batch, step, rows, columns);
+    }
     return;
   }
-  std::size_t const area = tile_size(columns.size(), tile) * tile_size(sum.shape.inner, tile);
-  for_each_tile(columns, tile, [&](Range tile_columns) {
-    for_each_tile(rows, std::min(tile, most_multiply_adds / area / 8 * 8),
-                  [&](Range tile_rows) { run_tile(sum, tile_rows, tile_columns); });
+  std::size_t const group = panel_tile / inner.tile_size();
+  for (int side = 0; side < 2; ++side) {
+    sides_.at(side).slots = scratch_ + side * side_doubles;
+    sides_.at(side).slot_doubles =
+        panel_doubles((side == 0 ? rows : columns).tile_size(), inner.tile_size());
+    place_factors(batch, steps, side, group);
+  }
+  rows.for_each_tile([&](Range tile_rows) {
+    columns.for_each_tile([&](Range tile_columns) {
+      inner.for_each_tile([&](Range tile_inner) {
+        for (auto const& step : steps)
+          run_tile(batch, step, {tile_rows, tile_columns, tile_inner}, group);
+      });
+    });
   });
 }
 }  // namespace quarkloom::kernels

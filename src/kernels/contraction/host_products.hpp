@@ -1,55 +1,56 @@
-// kernels/contraction/host_products.hpp: sums of complex matrix products on one CPU thread.
+// kernels/contraction/host_products.hpp: the matrix products of a batch, on one CPU thread.
 #pragma once
+#include <array>
 #include <cstddef>
+#include <cstdint>
 #include <span>
 #include <vector>
 
+#include "kernels/contraction/panels.hpp"
 #include "kernels/contraction/work.hpp"
 
 namespace quarkloom::kernels {
-/// result = base + the sum of the products.
-struct ProductSum {
-  tensor::ProductShape shape;
-  std::span<MatrixProduct const> products;
-  Complex const* base = nullptr;  // may be null
-  Complex* result = nullptr;
-};
-
 class HostProducts {
  public:
-  explicit HostProducts(bool three_products);
+  /// For each side: enough to keep the 16 blocks of a line with 128 vectors while they serve.
+  static constexpr std::size_t side_doubles = 20 * panel_doubles(128, 128);
+  static constexpr std::size_t scratch_doubles = 2 * side_doubles;
 
-  /// A share is a band of the result's rows or columns.
-  void run(ProductSum const& sum, Share share);
+  /// `scratch` starts at a cache line.
+  HostProducts(bool three_products, double* scratch)
+      : three_products_(three_products), scratch_(scratch) {}
 
-  /// To be called before an address that served as an operand may hold another tensor.
-  void forget() { left_.source = right_.source = nullptr; }
+  void reserve(std::size_t products);
 
-  struct Range {
-    std::size_t begin = 0, end = 0;
-
-    bool operator==(Range const&) const = default;
-    [[nodiscard]] std::size_t size() const { return end - begin; }
-  };
+  /// Does those of the steps that have products. A share is a band of their rows or columns.
+  void run(Steps const& batch, std::span<Step const> steps, Share share);
 
  private:
-  /// A tile of an operand as three real matrices: its real part, imaginary part and their sum.
-  struct Planes {
-    double* data = nullptr;
-    Complex const* source = nullptr;
-    Complex coefficient;
-    tensor::Access access{};
-    Range rows, columns;
+  struct Range;
+  struct Tile;
 
-    bool operator==(Planes const&) const = default;
+  /// Where the panels of one product's factor are.
+  struct Placement {
+    std::uint32_t slot = 0;
+    bool is_packed = false;  // by an earlier product
+    std::uint32_t next_use = 0;
   };
 
-  static void fill(Planes& planes, Planes const& wanted, std::size_t rows, std::size_t columns);
-  void run_tile(ProductSum const& sum, Range rows, Range columns);
+  /// The factors on one side of all products. Each stays in its slot until its last use.
+  struct Side {
+    std::vector<Placement> placements;  // of each product of the batch
+    double* slots = nullptr;
+    std::size_t slot_doubles = 0;
+  };
+
+  void place_factors(Steps const& batch, std::span<Step const> steps, int side, std::size_t group);
+  double const* panels_of(Steps const& batch, std::uint32_t product, int side, Range lines,
+                          Range inner);
+  void run_tile(Steps const& batch, Step const& step, Tile const& tile, std::size_t group);
 
   bool three_products_;
-  std::vector<double> scratch_;
-  Planes left_, right_;
-  double* sums_ = nullptr;
+  double* scratch_;
+  std::array<Side, 2> sides_;  // left and right
+  std::vector<std::uint32_t> sorted_, free_slots_;
 };
 }  // namespace quarkloom::kernels

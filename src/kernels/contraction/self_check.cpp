@@ -33,23 +33,23 @@ bool works(Queue& queue, Complex* host, Complex* device, std::size_t n, Access l
   Complex const* const a = device;
   Complex const* const b = device + size;
   // Two alike, which a GPU batches, and one of its own.
-  Steps const products{n,
-                       {2},
+  Steps const products{tensor::cube(2, n),
                        {n, n, n},
                        {{device + 2 * size, 0, 0, 0, 1},
                         {device + 3 * size, 0, 0, 1, 1},
                         {device + 4 * size, 0, 0, 2, 1}},
                        {},
                        {{1, a, b, left, right}, {1, b, a, left, right}, {1, a, b, right, left}}};
-  Steps const adjoint{n, {2}, {}, {{device + 5 * size, 0, 1}}, {{1, a, {{1, 0}, -1, true}}}};
-  Traces const trace{size, {{a, 1, {{b, host + 6 * size, Conjugate::other}}}}};
+  Steps const adjoint{
+      products.layout, {}, {{device + 5 * size, 0, 1}}, {{1, a, {{1, 0}, -1, true}}}};
+  Traces const trace{size, {a, b}, {{0, 1, 1, 1, true, host + 6 * size}}};
   auto const bytes = [](Complex* data) { return reinterpret_cast<std::byte*>(data); };
   Copy const up{bytes(device), bytes(host), 2 * size * sizeof(Complex)};
   Copy const down{bytes(host + 2 * size), bytes(device + 2 * size), 4 * size * sizeof(Complex)};
   queue.copy({&up, 1});
   queue.run(products, {});
   queue.run(adjoint, {});
-  queue.run(trace, {});
+  queue.run(trace);
   queue.copy({&down, 1});
   queue.wait();
 

@@ -1,7 +1,6 @@
 // kernels/contraction/work.hpp: batches of work as plain data. Pointers to tensors are device
 // addresses.
 #pragma once
-#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <vector>
@@ -23,16 +22,16 @@ struct MatrixProduct {
   tensor::Access left_access{}, right_access{};
 };
 
-/// result = addends + products. With products there is at most one addend, which is read as it is.
+/// result = addends + products, or zero if there are none.
 struct Step {
   Complex* result = nullptr;
   std::uint32_t first_addend = 0, addends = 0;
   std::uint32_t first_product = 0, products = 0;
 };
 
-/// Independent steps of one shape. Either all have products or none has.
+/// Independent steps of one shape. A step with products has at most one addend, which is read as it
+/// is.
 struct Steps {
-  std::size_t extent = 0;
   tensor::Layout layout;
   tensor::ProductShape shape;
   std::vector<Step> steps;
@@ -40,25 +39,18 @@ struct Steps {
   std::vector<MatrixProduct> products;
 };
 
-inline constexpr int trace_group_size = 4;
-enum class Conjugate : std::uint8_t { neither, shared, other };
-
-/// Traces with an operand in common: *result = the sum over all elements of shared * other.
-struct TraceGroup {
-  struct TraceTerm {
-    Complex const* other = nullptr;
-    Complex* result = nullptr;  // in memory from Device::allocate_host()
-    Conjugate conjugate{};
-  };
-
-  Complex const* shared = nullptr;
-  int count = 0;
-  TraceTerm terms[trace_group_size];  // NOLINT(modernize-avoid-c-arrays): indexed on the device
+/// Each of some tensors with each of some others: the sum over all elements of left * right.
+struct TraceTable {
+  std::uint32_t first_left = 0, lefts = 0;  // among the operands
+  std::uint32_t first_right = 0, rights = 0;
+  bool conjugate_right = false;
+  Complex* results = nullptr;  // [left][right], in memory from Device::allocate_host()
 };
 
 struct Traces {
-  std::size_t elements = 0;
-  std::vector<TraceGroup> groups;
+  std::size_t elements = 0;  // of every operand
+  std::vector<Complex const*> operands;
+  std::vector<TraceTable> tables;
 };
 
 struct Copy {

@@ -42,8 +42,7 @@ struct Kernels : testing::TestWithParam<std::string> {
     return reinterpret_cast<Complex*>(data);
   }
 
-  template <class Work>
-  void run_in_parts(Work const& work) {
+  void run_in_parts(Steps const& work) {
     int const parts = device->batch_limits().splits_steps ? 1 + static_cast<int>(engine() % 3) : 1;
     for (int part = 0; part < parts; ++part) {
       queue->run(work, {part, parts});
@@ -67,17 +66,17 @@ Complex element(Values const& matrix, Access access, std::size_t rows, std::size
 
 TEST_P(Kernels, SumsOfProducts) {
   for (auto const [m, n, k] :
-       {tensor::ProductShape{1, 5, 3}, {17, 16, 19}, {200, 18, 21}, {20, 131, 97}, {33, 40, 250}}) {
+       {tensor::ProductShape{1, 5, 3}, {17, 16, 19}, {530, 9, 11}, {8, 275, 13}, {33, 40, 270}}) {
     // The layout matters only for carrying a partial sum forward, and must hold m * n elements.
-    Steps batch{m * n, {1}, {m, n, k}};
+    Steps batch{tensor::cube(1, m * n), {m, n, k}};
     std::vector<Values> expected;
     for (std::uint32_t step = 0; step < (m == 17 ? 20 : 1); ++step) {
       std::uint32_t const has_base = engine() % 2;
-      std::uint32_t const terms = 1 + engine() % 3;
+      std::uint32_t const terms = (m == 17 ? 0 : 1) + engine() % 3;
       batch.steps.push_back({upload(random(m * n)), std::uint32_t(batch.addends.size()), has_base,
                              std::uint32_t(batch.products.size()), terms});
       Values& sum = expected.emplace_back(has_base == 1 ? random(m * n) : Values(m * n));
-      if (has_base == 1) batch.addends.push_back({1, upload(sum), tensor::as_it_is({1})});
+      if (has_base == 1) batch.addends.push_back({1, upload(sum), tensor::as_it_is(batch.layout)});
       for (std::uint32_t term = 0; term < terms; ++term) {
         auto const a = random(m * k);
         auto const b = random(k * n);
@@ -97,13 +96,46 @@ TEST_P(Kernels, SumsOfProducts) {
   }
 }
 
+/// A few factors serve many products, under several coefficients. With 128 vectors there are more
+/// of them than a CPU keeps.
+TEST_P(Kernels, ProductsWithCommonFactors) {
+  for (std::size_t const n : {9, 128}) {
+    if (n > 9 && GetParam() != "three_products") continue;
+    std::size_t const factors = n > 9 ? 24 : 5;
+    std::vector<Values> values;
+    std::vector<Complex const*> on_device;
+    while (values.size() < factors) on_device.push_back(upload(values.emplace_back(random(n * n))));
+    Steps batch{tensor::cube(2, n), {n, n, n}};
+    std::vector<Values> expected;  // first rows
+    for (std::uint32_t step = 0; step < 30; ++step) {
+      batch.steps.push_back(
+          {upload(values[0]), 0, 0, std::uint32_t(batch.products.size()), 1 + step % 5});
+      Values& row = expected.emplace_back(n);
+      for (std::uint32_t term = 0; term < batch.steps.back().products; ++term) {
+        std::size_t const a = engine() % factors;
+        std::size_t const b = engine() % factors;
+        auto const& product = batch.products.emplace_back(
+            MatrixProduct{Complex(1, engine() % 2), on_device[a], on_device[b], Access::plain,
+                          Access(engine() % 3)});
+        for (std::size_t at = 0; at < n * n; ++at) {
+          row[at / n] += product.coefficient * values[a][at % n] *
+                         element(values[b], product.right_access, n, n, at % n, at / n);
+        }
+      }
+    }
+    run_in_parts(batch);
+    for (std::size_t step = 0; step < expected.size(); ++step)
+      expect_values(batch.steps[step].result, expected[step]);
+  }
+}
+
 /// The coordinates of each stored element, in order.
-std::vector<std::vector<std::size_t>> stored_points(tensor::Layout layout, std::size_t extent) {
+std::vector<std::vector<std::size_t>> stored_points(tensor::Layout const& layout) {
   std::vector<std::vector<std::size_t>> points;
-  for (std::size_t k = 0; k < tensor::count_elements({layout.rank}, extent); ++k) {
+  for (std::size_t k = 0; k < tensor::count_elements({layout.rank, -1, layout.extents}); ++k) {
     std::vector<std::size_t> point(layout.rank);
-    for (std::size_t axis = point.size(), rest = k; axis-- > 0; rest /= extent)
-      point[axis] = rest % extent;
+    for (std::size_t axis = point.size(), rest = k; axis-- > 0; rest /= layout.extents.at(axis))
+      point[axis] = rest % layout.extents.at(axis);
     if (layout.packed < 0 || point[layout.packed] < point[layout.packed + 1])
       points.push_back(point);
   }
@@ -123,23 +155,32 @@ Complex read_at(std::vector<std::size_t> const& of_result, tensor::Reordering co
 }
 
 TEST_P(Kernels, CombinationsInEveryLayout) {
+  auto const pack_any = [&](tensor::Layout& layout) {
+    int const first = int(engine() % layout.rank) - 1;
+    layout.packed =
+        first >= 0 && layout.extents.at(first) == layout.extents.at(first + 1) ? first : -1;
+  };
   for (int trial = 0; trial < 150; ++trial) {
-    auto const rank = static_cast<std::int8_t>(1 + trial % 4);
-    auto const any_layout = [&] {
-      return tensor::Layout{rank, static_cast<std::int8_t>(int(engine() % rank) - 1)};
-    };
-    std::size_t const extent = 2 + engine() % (rank < 3 ? 40 : rank == 3 ? 18 : 5);
-    Steps batch{extent, any_layout()};
-    auto const points = stored_points(batch.layout, extent);
+    int const rank = 1 + trial % 4;
+    auto const any_extent = [&] { return 2 + engine() % (rank < 3 ? 40 : rank == 3 ? 18 : 5); };
+    Steps batch{tensor::cube(rank, any_extent())};
+    if (trial % 3 == 0) batch.layout.extents.at(engine() % rank) = any_extent();
+    pack_any(batch.layout);
+    auto const points = stored_points(batch.layout);
     Values expected(points.size());
-    for (auto terms = 1 + engine() % 3; terms > 0; --terms) {
-      auto const layout = any_layout();
-      auto const its_points = stored_points(layout, extent);
-      auto const values = random(its_points.size());
-      Addend addend{random(1)[0], upload(values), tensor::as_it_is(layout)};
+    for (auto terms = trial % 25 == 0 ? 10 : engine() % 4; terms > 0; --terms) {
+      Addend addend{random(1)[0], nullptr, tensor::as_it_is(batch.layout)};
       auto& [axes, packed, conjugate] = addend.reordering;
       std::shuffle(axes.begin(), axes.begin() + rank, engine);
       conjugate = engine() % 2 == 0;
+      tensor::Layout layout = batch.layout;
+      for (int axis = 0; axis < rank; ++axis)
+        layout.extents.at(axes.at(axis)) = batch.layout.extents.at(axis);
+      pack_any(layout);
+      packed = layout.packed;
+      auto const its_points = stored_points(layout);
+      auto const values = random(its_points.size());
+      addend.operand = upload(values);
       for (std::size_t k = 0; k < points.size(); ++k) {
         expected[k] +=
             addend.coefficient * read_at(points[k], addend.reordering, its_points, values);
@@ -152,44 +193,39 @@ TEST_P(Kernels, CombinationsInEveryLayout) {
   }
 }
 
-TEST_P(Kernels, Traces) {
-  for (std::size_t const elements : {1, 7, 512, 1301}) {
-    auto const host = device->allocate_host(16 * sizeof(Complex));
+TEST_P(Kernels, TablesOfTraces) {
+  using Sides = std::vector<std::pair<std::uint32_t, std::uint32_t>>;
+  for (auto const& [elements, sides] : {std::pair{1U, Sides{{3, 2}, {260, 27}, {27, 260}}},
+                                        {7, {{1, 1}, {5, 4}, {37, 33}}},
+                                        {512, {{7, 1}, {2, 8}}},
+                                        {1301, {{1, 1}, {6, 7}, {25, 26}}}}) {
+    auto const host = device->allocate_host(20'000 * sizeof(Complex));
     auto* const results = reinterpret_cast<Complex*>(host.get());
     Traces traces{elements};
+    std::vector<Values> values;
     Values expected;
-    for (int count = 1; count <= trace_group_size; ++count) {
-      auto const shared = random(elements);
-      TraceGroup& group = traces.groups.emplace_back(TraceGroup{upload(shared), count});
-      for (auto& term : std::span(group.terms).first(count)) {
-        auto const other = random(elements);
-        term = {upload(other), results + expected.size(), Conjugate(expected.size() % 3)};
+    for (auto const& [lefts, rights] : sides) {
+      std::uint32_t const first = values.size();
+      while (values.size() < first + lefts + rights) values.push_back(random(elements));
+      bool const conjugate = traces.tables.size() % 2 == elements % 2;
+      traces.tables.push_back(
+          {first, lefts, first + lefts, rights, conjugate, results + expected.size()});
+      for (std::size_t pair = 0; pair < std::size_t{lefts} * rights; ++pair) {
+        auto const& left = values[first + pair / rights];
+        auto const& right = values[first + lefts + pair % rights];
         Complex& sum = expected.emplace_back();
-        for (std::size_t k = 0; k < elements; ++k) {
-          sum += (term.conjugate == Conjugate::shared ? std::conj(shared[k]) : shared[k]) *
-                 (term.conjugate == Conjugate::other ? std::conj(other[k]) : other[k]);
-        }
+        for (std::size_t k = 0; k < elements; ++k)
+          sum += left[k] * (conjugate ? std::conj(right[k]) : right[k]);
       }
     }
-    run_in_parts(traces);
+    Values all;
+    for (auto const& operand : values) all.insert(all.end(), operand.begin(), operand.end());
+    Complex const* const start = upload(all);
+    for (std::size_t k = 0; k < values.size(); ++k) traces.operands.push_back(start + k * elements);
+    queue->run(traces);
+    queue->wait();
     expect_values(results, expected);
   }
-}
-
-TEST_P(Kernels, MoreTracesThanOneLaunchTakes) {
-  constexpr std::size_t count = 20'000;
-  auto const values = random(count);
-  auto const* const data = upload(values);
-  auto const host = device->allocate_host(count * sizeof(Complex));
-  auto* const results = reinterpret_cast<Complex*>(host.get());
-  Traces traces{1};
-  Values expected;
-  for (std::size_t k = 0; k < count; ++k) {
-    traces.groups.push_back({data + k, 1, {{data, results + k, Conjugate::neither}}});
-    expected.push_back(values[k] * values[0]);
-  }
-  run_in_parts(traces);
-  expect_values(results, expected);
 }
 
 INSTANTIATE_TEST_SUITE_P(BackEnds, Kernels,
@@ -215,7 +251,7 @@ class WrongDevice final : public Device {
         for (auto& product : wrong.products) std::swap(product.left, product.right);
         real->run(wrong, share);
       }
-      void run(Traces const& traces, Share share) override { real->run(traces, share); }
+      void run(Traces const& traces) override { real->run(traces); }
       void run(SiteSums const& work) override { real->run(work); }
       void copy(std::span<Copy const> copies) override { real->copy(copies); }
       void wait() override {}

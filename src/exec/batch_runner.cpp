@@ -1,0 +1,202 @@
+#include "exec/batch_runner.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include "tensor/sum.hpp"
+
+namespace quarkloom::exec {
+namespace {
+using schedule::Batch;
+
+std::size_t count_nodes(schedule::TraceTable const& table) {
+  return table.nodes.lefts.size() + table.nodes.rights.size();
+}
+
+/// The length of the list that a trace's weights work in.
+std::size_t count_sums(graph::Dag const& dag, graph::Trace const& trace) {
+  auto const& weights = dag.entries(trace.weights);
+  return weights.empty() ? trace.size : dag.couplings[trace.weights]->lefts;
+}
+}  // namespace
+
+BatchSizes::BatchSizes(Program const& program) {
+  auto const& [dag, traces] = std::tie(program.schedule.dag, program.schedule.traces);
+  auto const include = [&](Batch const& batch) {
+    std::size_t own_addresses = 0;
+    std::array<std::size_t, 6> own{};
+    for (auto const id : batch.members) {
+      if (batch.kind == Batch::Kind::traces) {
+        auto const& table = traces.all[id];
+        own_addresses += 1 + count_nodes(table);
+        own[5] += traces.pairs(table);
+        for (auto const& [lefts, rights] : traces.patterns[table.pattern].rectangles) {
+          own[3] += 1;
+          own[4] +=
+              table.nodes.lefts.size() * lefts.size() + table.nodes.rights.size() * rights.size();
+        }
+      } else {
+        auto const& node = dag.nodes[id];
+        own_addresses += 1 + node.addends.size() + 2 * node.products.size();
+        own[0] += node.members;
+        own[1] += count_terms(dag, node).addends;
+        own[2] += count_terms(dag, node).products;
+      }
+    }
+    members = std::max(members, batch.members.size());
+    addresses = std::max(addresses, own_addresses * program.lanes);
+    for (std::size_t k = 0; auto* most : {&steps, &addends, &products, &tables, &operands, &pairs})
+      *most = std::max(*most, own.at(k++) * program.lanes);
+  };
+  for (auto const& phase : program.schedule.phases) std::ranges::for_each(phase, include);
+  for (auto const& trace : dag.traces) sums = std::max(sums, count_sums(dag, trace));
+}
+
+BatchRunner::BatchRunner(schedule::Schedule const& schedule, BatchSizes const& sizes,
+                         kernels::Device& device)
+    : schedule_(&schedule),
+      dag_(&schedule.dag),
+      queue_(device.make_queue()),
+      pairs_(device.allocate_host(sizes.pairs * sizeof(Complex))),
+      sums_(sizes.sums) {
+  queue_->reserve(sizes.products);
+  steps_.steps.reserve(sizes.steps);
+  steps_.addends.reserve(sizes.addends);
+  steps_.products.reserve(sizes.products);
+  traces_.tables.reserve(sizes.tables);
+  traces_.operands.reserve(sizes.operands);
+}
+
+std::size_t BatchRunner::stride_of(graph::NodeId node) const {
+  return schedule::member_bytes(dag_->nodes[node].layout) / sizeof(Complex);
+}
+
+/// A member's terms are counted first, so that they can then be written side by side.
+Complex* const* BatchRunner::add_node(graph::Node const& node, Complex* const* addresses) {
+  std::size_t const first = steps_.steps.size();
+  std::size_t const stride = schedule::member_bytes(node.layout) / sizeof(Complex);
+  Complex* const result = *addresses++;
+  for (std::size_t k = 0; k < node.members; ++k) steps_.steps.push_back({result + k * stride});
+  auto const steps = std::span(steps_.steps).subspan(first);
+  for (auto const& addend : node.addends) {
+    for (auto const& entry : dag_->entries(addend.coupling)) ++steps[entry.result].addends;
+  }
+  for (auto const& product : node.products) {
+    for (auto const& entry : dag_->entries(product.coupling)) ++steps[entry.result].products;
+  }
+  std::uint32_t addends = steps_.addends.size();
+  std::uint32_t products = steps_.products.size();
+  for (auto& step : steps) {
+    step.first_addend = std::exchange(addends, addends + std::exchange(step.addends, 0));
+    step.first_product = std::exchange(products, products + std::exchange(step.products, 0));
+  }
+  steps_.addends.resize(addends);
+  steps_.products.resize(products);
+  for (auto const& addend : node.addends) {
+    Complex const* const operand = *addresses++;
+    std::size_t const its_stride = stride_of(addend.operand);
+    for (auto const& entry : dag_->entries(addend.coupling)) {
+      auto& step = steps[entry.result];
+      steps_.addends[step.first_addend + step.addends++] = {
+          addend.coefficient * entry.weight, operand + entry.left * its_stride, addend.reordering};
+    }
+  }
+  for (auto const& product : node.products) {
+    Complex const* const left = *addresses++;
+    Complex const* const right = *addresses++;
+    std::array const strides{stride_of(product.left), stride_of(product.right)};
+    for (auto const& entry : dag_->entries(product.coupling)) {
+      auto& step = steps[entry.result];
+      steps_.products[step.first_product + step.products++] = {
+          product.coefficient * entry.weight, left + entry.left * strides[0],
+          right + entry.right * strides[1], product.left_access, product.right_access};
+    }
+  }
+  return addresses;
+}
+
+void BatchRunner::run_steps(BatchWork const& work, kernels::Share share) {
+  steps_.layout = dag_->nodes[work.members.front()].layout;
+  steps_.shape = dag_->nodes[work.members.front()].shape;
+  steps_.steps.clear();
+  steps_.addends.clear();
+  steps_.products.clear();
+  Complex* const* addresses = work.addresses.data();
+  for (std::size_t lane = 0; lane < work.lanes; ++lane) {
+    for (auto const id : work.members) addresses = add_node(dag_->nodes[id], addresses);
+  }
+  queue_->run(steps_, share);
+  queue_->wait();
+}
+
+/// Returns the end of the table's results.
+Complex* BatchRunner::add_table(schedule::TraceTable const& table, Complex* const* addresses,
+                                Complex* pairs) {
+  std::size_t const stride = stride_of(table.nodes.lefts.front());
+  auto& operands = traces_.operands;
+  auto const add_side = [&](std::span<Complex* const> nodes,
+                            std::span<std::uint32_t const> members) {
+    for (Complex const* const node : nodes) {
+      for (auto const member : members) operands.push_back(node + member * stride);
+    }
+    return static_cast<std::uint32_t>(nodes.size() * members.size());
+  };
+  std::span const nodes(addresses, count_nodes(table));
+  for (auto const& rectangle : schedule_->traces.patterns[table.pattern].rectangles) {
+    std::uint32_t const first = operands.size();
+    std::uint32_t const lefts = add_side(nodes.first(table.nodes.lefts.size()), rectangle.lefts);
+    std::uint32_t const rights = add_side(nodes.last(table.nodes.rights.size()), rectangle.rights);
+    traces_.tables.push_back({first, lefts, first + lefts, rights, table.is_mixed, pairs});
+    pairs += std::size_t{lefts} * rights;
+  }
+  return pairs;
+}
+
+void BatchRunner::apply_weights(schedule::TraceTable const& table, Complex const* pairs,
+                                Complex* scalars) {
+  auto const& [rectangles, starts] = schedule_->traces.patterns[table.pattern];
+  for (auto const& cell : table.cells) {
+    auto const& trace = dag_->traces[cell.trace];
+    std::fill_n(sums_.begin(), count_sums(*dag_, trace), 0.0);
+    auto const* place = schedule_->traces.places[trace.coupling].data();
+    for (auto const& entry : dag_->entries(trace.coupling)) {
+      auto const [k, row, column] = *place++;
+      std::size_t const width = rectangles[k].rights.size();
+      Complex const pair =
+          pairs[table.nodes.size() * starts[k] +
+                (cell.row * rectangles[k].lefts.size() + row) * table.nodes.rights.size() * width +
+                cell.column * width + column];
+      sums_[entry.result] += times(entry.weight, tensor::conjugate_if(trace.conjugate_left, pair));
+    }
+    for (auto const& entry : dag_->entries(trace.weights))
+      sums_[entry.result] += times(entry.weight, sums_[entry.left]);
+    std::copy_n(sums_.begin(), trace.size, scalars + schedule_->scalar_slots[cell.trace]);
+  }
+}
+
+void BatchRunner::run_traces(BatchWork const& work, kernels::Share share) {
+  auto const& tables = schedule_->traces.all;
+  auto const for_each_table = [&](auto visit) {
+    Complex* const* addresses = work.addresses.data();
+    std::size_t const count = work.lanes * work.members.size();
+    for (std::size_t k = 0; k < share.end(count); ++k) {
+      auto const& table = tables[work.members[k % work.members.size()]];
+      if (k >= share.begin(count)) visit(table, addresses);
+      addresses += 1 + count_nodes(table);
+    }
+  };
+  traces_.elements = dag_->elements(tables[work.members.front()].nodes.lefts.front());
+  traces_.operands.clear();
+  traces_.tables.clear();
+  auto* pairs = reinterpret_cast<Complex*>(pairs_.get());
+  for_each_table(
+      [&](auto const& table, auto addresses) { pairs = add_table(table, addresses + 1, pairs); });
+  queue_->run(traces_);
+  queue_->wait();
+  pairs = reinterpret_cast<Complex*>(pairs_.get());
+  for_each_table([&](auto const& table, auto addresses) {
+    apply_weights(table, pairs, *addresses);
+    pairs += schedule_->traces.pairs(table);
+  });
+}
+}  // namespace quarkloom::exec

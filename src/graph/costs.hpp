@@ -1,0 +1,23 @@
+// graph/costs.hpp: the time that work takes, in multiply-adds of a large matrix product.
+#pragma once
+#include "graph/dag.hpp"
+
+namespace quarkloom::graph {
+// For one element.
+inline constexpr double cost_of_moving = 1.5;  // into or out of a product
+inline constexpr double cost_of_storing = 4;   // a member of a table, and reading it back
+inline constexpr double cost_of_adding = 6;    // or of reordering
+inline constexpr double cost_of_tracing = 1.5;
+
+inline constexpr double cost_of_weighting = 10;  // one trace
+
+/// How often work is done, against once per time pair. Fixed, so that the plan and its rounding do
+/// not depend on which times a deck asks for.
+[[nodiscard]] constexpr double frequency_of(tensor::Scope scope) {
+  if (scope == tensor::Scope::pair) return 1;
+  return scope == tensor::Scope::sink ? 0.5 : 0.125;
+}
+
+/// Of one time pair.
+[[nodiscard]] double cost_of(Dag const& dag);
+}  // namespace quarkloom::graph
