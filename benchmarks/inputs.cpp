@@ -90,6 +90,8 @@ formats::ElementalData elementals(Workload const& workload, std::minstd_rand& en
 void write_inputs(Workload const& workload, std::filesystem::path const& folder) {
   std::minstd_rand engine(1);
   formats::write_perambulators(folder / "light.h5", perambulators(workload, engine));
+  if (workload.has_charm)
+    formats::write_perambulators(folder / "charm.h5", perambulators(workload, engine));
   formats::write_elementals(folder / "elementals.h5", elementals(workload, engine));
 }
 }  // namespace quarkloom::benchmarks

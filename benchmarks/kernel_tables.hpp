@@ -23,12 +23,13 @@ struct KernelTable {
 [[nodiscard]] std::vector<Row> measure_elementals(Effort effort);
 [[nodiscard]] std::vector<Row> measure_kmeans(Effort effort);
 [[nodiscard]] std::vector<Row> measure_point_to_all(Effort effort);
+[[nodiscard]] std::vector<Row> measure_studies(Effort effort);
+[[nodiscard]] std::vector<Row> measure_study_traffic(Effort effort);
 [[nodiscard]] std::vector<Row> measure_tridiagonal(Effort effort);
 
 inline std::vector<KernelTable> all_kernel_tables() {
-  return {{"elementals", measure_elementals},
-          {"point-to-all", measure_point_to_all},
-          {"tridiagonal", measure_tridiagonal},
-          {"k-means", measure_kmeans}};
+  return {{"studies", measure_studies},         {"study-traffic", measure_study_traffic},
+          {"elementals", measure_elementals},   {"point-to-all", measure_point_to_all},
+          {"tridiagonal", measure_tridiagonal}, {"k-means", measure_kmeans}};
 }
 }  // namespace quarkloom::benchmarks

@@ -47,6 +47,7 @@ void print(std::string const& title, std::vector<Row> rows) {
       std::cout << fmt::format("| {:<{}} ", row[k], widths[k]);
     std::cout << "|\n";
   }
+  std::cout.flush();
 }
 }  // namespace
 

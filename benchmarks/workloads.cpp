@@ -3,6 +3,8 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include <span>
+
 #include "physics/operator.hpp"
 
 namespace quarkloom::benchmarks {
@@ -106,13 +108,19 @@ std::string Workload::deck() const {
     names.push_back(fmt::format("O{}", names.size()));
     definitions += fmt::format("  {}: {}\n", names.back(), op);
   }
+  std::string correlators;
+  for (std::size_t first = 0;
+       auto const end : channel_ends.empty() ? std::vector{names.size()} : channel_ends) {
+    correlators += fmt::format("  from{}: {{operators: [{}]}}\n", first,
+                               fmt::join(std::span(names).subspan(first, end - first), ", "));
+    first = end;
+  }
   return fmt::format(
-      "configs: [1]\nquarks:\n  light: {{flavors: [u, d], perambulators: light.h5}}\n"
-      "elementals: elementals.h5\nhadrons:\n  {}\noperators:\n{}"
-      "correlators:\n  matrix: {{operators: [{}]}}\n"
+      "configs: [1]\nquarks:\n  light: {{flavors: [u, d], perambulators: light.h5}}\n{}"
+      "elementals: elementals.h5\nhadrons:\n  {}\noperators:\n{}correlators:\n{}"
       "time: {{sources: [{}], separations: {{first: 1, last: {}}}}}\noutput: correlators.h5\n",
-      fmt::join(hadrons, "\n  "), definitions, fmt::join(names, ", "), fmt::join(sources, ", "),
-      separations);
+      has_charm ? "  charm: {flavors: [c], perambulators: charm.h5}\n" : "",
+      fmt::join(hadrons, "\n  "), definitions, correlators, fmt::join(sources, ", "), separations);
 }
 
 std::vector<Workload> all_workloads() {

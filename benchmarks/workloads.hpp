@@ -8,9 +8,11 @@ struct Workload {
   std::string name;
   int vectors = 0, nt = 0;
   std::vector<int> sources;
-  int separations = 0;                 // from 1 on
-  std::vector<std::string> hadrons;    // as "name: definition"
-  std::vector<std::string> operators;  // all in one matrix
+  int separations = 0;               // from 1 on
+  std::vector<std::string> hadrons;  // as "name: definition"
+  std::vector<std::string> operators;
+  std::vector<std::size_t> channel_ends;  // among those; without any, all are in one matrix
+  bool has_charm = false;
 
   [[nodiscard]] std::string deck() const;
 };

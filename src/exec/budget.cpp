@@ -105,10 +105,10 @@ class Fitter {
     program.memory = {budget(), constraints_.policy,
                       4 * memory::Ticket(constraints_.batch_limits.workers + 1), 0, false};
     program.barriers = constraints_.ordering == Ordering::levels;
-    while (program.lanes > 1 && peak_of(program) > budget()) --program.lanes;
+    while (program.lanes > 1 && is_tight(program)) --program.lanes;
     // Smaller batches cost less than evictions do.
     if (double const narrow = schedule::Options{}.window_share;
-        peak_of(program) > budget() && !program.barriers && options_.window_share > narrow) {
+        is_tight(program) && !program.barriers && options_.window_share > narrow) {
       options_.window_share = narrow;
       options_.grain = schedule::Options{}.grain;
       program.schedule = schedule::make_schedule(*dag_, options_);
@@ -127,6 +127,11 @@ class Fitter {
 
   static std::size_t peak_of(Program const& program) {
     return schedule::peak_bytes(program.schedule, program.sources, program.lanes);
+  }
+
+  /// Tables of many sizes leave gaps in a pool, which a budget just above the peak cannot afford.
+  [[nodiscard]] bool is_tight(Program const& program) const {
+    return peak_of(program) > budget() / 3 * 2;
   }
 
   /// Beyond the peak, room serves only to keep sizes apart and to let freed blocks settle.

@@ -270,8 +270,10 @@ Builder::Arrangement Builder::best_arrangement(std::span<ViewTerm const> terms,
     auto const& [rows, common, columns, swapped, conjugate] = trial;
     Axes const result = joined(rows, columns);
     double cost = 0;
-    if (wanted != nullptr && *wanted != result)
-      cost = 1.0 * members * count_elements(result.layout);
+    if (wanted != nullptr && *wanted != result) {
+      double const strided = wanted->all().back() == result.all().back() ? 1 : 2;
+      cost = strided * members * count_elements(result.layout);
+    }
     for (auto const& [first, second, coupling] : terms) {
       if (cost >= least) return;
       cost += best_reading(swapped ? second : first, rows, common, conjugate).cost;

@@ -6,7 +6,8 @@ namespace quarkloom::graph {
 // For one element.
 inline constexpr double cost_of_moving = 1.5;  // into or out of a product
 inline constexpr double cost_of_storing = 4;   // a member of a table, and reading it back
-inline constexpr double cost_of_adding = 6;    // or of reordering
+inline constexpr double cost_of_adding = 10;
+inline constexpr double cost_of_transposing = 24;  // adding across the rows of an operand
 inline constexpr double cost_of_tracing = 1.5;
 
 inline constexpr double cost_of_weighting = 10;  // one trace
@@ -17,6 +18,10 @@ inline constexpr double cost_of_weighting = 10;  // one trace
   if (scope == tensor::Scope::pair) return 1;
   return scope == tensor::Scope::sink ? 0.5 : 0.125;
 }
+
+/// Of a linear combination's terms.
+[[nodiscard]] double cost_of(Dag const& dag, tensor::Layout const& layout,
+                             std::span<Addend const> addends);
 
 /// Of one time pair.
 [[nodiscard]] double cost_of(Dag const& dag);

@@ -32,8 +32,7 @@ class Fuser {
     for (NodeId const inner : inners) {
       auto addends = with_addends_of(inner, dag_->nodes[id]);
       auto const cost = [&](NodeId node, std::vector<Addend> const& list) {
-        return cost_of_adding * dag_->elements(node) *
-               count_terms(*dag_, {.addends = list}).addends;
+        return cost_of(*dag_, dag_->nodes[node].layout, list);
       };
       double const apart = cost(id, dag_->nodes[id].addends) +
                            cost(inner, dag_->nodes[inner].addends) +

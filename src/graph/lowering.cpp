@@ -1,5 +1,6 @@
 #include "graph/lowering.hpp"
 
+#include <algorithm>
 #include <bit>
 #include <optional>
 
@@ -98,16 +99,31 @@ class Lowering {
     return view;
   }
 
+  /// An operand is packed in whole rows if the product's antisymmetric pair comes first.
+  [[nodiscard]] std::optional<Axes> pair_first(Contraction const& product, std::uint32_t id) const {
+    if (product.pair == 0) return {};
+    auto edges = (*contractions_)[id].frame.edges(0);
+    auto const others = std::ranges::stable_partition(
+        edges, [&](tensor::Edge edge) { return tensor::has(product.pair, edge); });
+    if (others.begin() == edges.begin()) return {};
+    Axes axes{.layout = {.packed = 0}};
+    for (auto const edge : edges)
+      axes.push_back(edge, extents_[product.family->network.kinds[edge]]);
+    return axes;
+  }
+
   /// The computed members, in the terms of the table's maker.
   View make(Table const& table, Axes const* wanted) {
     auto const& own = (*contractions_)[tables_->uses[table.maker].contraction];
     if (own.left == Contraction::none) return input_view(table, own);
     bool const is_product = own.right != Contraction::none;
+    std::array const wishes{pair_first(own, own.left), pair_first(own, own.right)};
+    auto const wish_for = [&](int side) { return wishes.at(side) ? &*wishes.at(side) : nullptr; };
     std::vector<ViewTerm> terms;
     for (auto const& term : terms_of(table.sum)) {
-      View left = view_of(term.uses[0], is_product ? nullptr : wanted);
+      View left = view_of(term.uses[0], is_product ? wish_for(0) : wanted);
       left.scale *= term.coefficient;
-      terms.push_back({left, is_product ? view_of(term.uses[1], nullptr) : View{},
+      terms.push_back({left, is_product ? view_of(term.uses[1], wish_for(1)) : View{},
                        coupling_of(table.sum, term, 1 + is_product)});
     }
     std::uint32_t const members = spins_->folding(table.folding).images.front().entries.size();

@@ -3,12 +3,10 @@
 #include <algorithm>
 #include <tuple>
 
+#include "graph/costs.hpp"
+
 namespace quarkloom::schedule {
 namespace {
-// The time that one element takes, in multiply-adds of a matrix product.
-constexpr double cost_of_adding = 12;
-constexpr double cost_of_tracing = 2;
-
 // A worker holds the results of a batch's tables of traces until it has applied their weights.
 constexpr std::size_t most_pairs_in_batch = std::size_t{1} << 18U;
 
@@ -97,8 +95,7 @@ class Batcher {
     batch.starts_wave = batch.starts_wave || new_wave;
     batch.members.push_back(id);
     batch.multiply_adds += multiply_adds(*dag_, id);
-    batch.cost += multiply_adds(*dag_, id) +
-                  cost_of_adding * dag_->elements(id) * count_terms(*dag_, node).addends;
+    batch.cost += multiply_adds(*dag_, id) + cost_of(*dag_, node.layout, node.addends);
   }
 
   void add_traces(std::vector<std::uint32_t>& ids) {
@@ -120,7 +117,7 @@ class Batcher {
       batch.members.push_back(ids[k]);
       double const work = 1.0 * tables_->pairs(table) * elements_of(ids[k]);
       batch.multiply_adds += work;
-      batch.cost += cost_of_tracing * work;
+      batch.cost += graph::cost_of_tracing * work;
     }
   }
 

@@ -84,6 +84,15 @@ TEST(Savings, WholeShellsAgreeWithTheDefinition) {
   expect_agreement(Project(matrix_deck(every_combination("pip", "pi0"), one_pair)));
 }
 
+TEST(Savings, ThreeBaryonsAgreeWithAllTheirPairings) {
+  Project const project(matrix_deck({"proton(0,0,1) * proton(0,0,-1) * neutron(0,0,0)"}, one_pair),
+                        {.vectors = 4});
+  auto const by_line_counts = project.run();
+  auto const by_pairings = project.run({.savings = {.symmetry = false}});
+  EXPECT_EQ(by_pairings.report.diagrams, 2880);
+  EXPECT_LT(relative_error(by_line_counts.correlators, by_pairings.correlators), rounding);
+}
+
 TEST(Savings, OneOrTwoVectorsAgreeWithTheDefinition) {
   for (int const vectors : {1, 2}) {
     expect_agreement(Project(matrix_deck({"rho(0,0,0)", back_to_back("pip", "pi0")}, one_pair),
@@ -154,9 +163,10 @@ TEST(Savings, LayoutsAvoidCopies) {
 }
 
 TEST(Savings, FusionSavesPassesOverMemory) {
-  std::vector<std::string> const operators{back_to_back("pip", "pip", "pip(0,0,0)")};
-  EXPECT_LT(cost_of(dag_of(operators, n)),
-            cost_of(dag_of(operators, n, without(&Savings::fusion))));
+  std::vector<std::string> const operators{"proton(0,0,0) * neutron(0,0,0)",
+                                           back_to_back("proton", "neutron")};
+  EXPECT_LT(cost_of(dag_of(operators, 48)),
+            cost_of(dag_of(operators, 48, without(&Savings::fusion))));
 }
 
 TEST(Savings, ProjectionSharesTheAmplitudesOfAShell) {

@@ -10,6 +10,7 @@
 namespace quarkloom::kernels {
 namespace {
 constexpr std::size_t addends_at_once = 8;
+constexpr Offset band = 4;  // the elements of a cache line
 constexpr Offset flat_run =
     512;  // elements, which stay in the first-level cache while they are summed
 
@@ -143,17 +144,25 @@ void combine_rows(double* result, tensor::Layout const& layout, std::span<Source
   auto const axes = std::span(all_axes).first(last);
   std::ranges::partial_sort(axes, axes.end(), {}, stride_of);
 
+  // A band of the second axis serves a source that is contiguous along that one just as well.
   std::size_t rows = 1;
-  for (int const axis : axes) rows *= layout.extents[axis];
+  auto extents = layout.extents;
+  int const second = last > 1 ? axes[1] : last;
+  if (last > 1) extents[second] = (extents[second] + band - 1) / band;
+  for (int const axis : axes) rows *= extents[axis];
   Row row{last, layout.extents[last], {}};
   for (auto rest = static_cast<Offset>(share.begin(rows)); int const axis : axes) {
-    row.at[axis] = rest % layout.extents[axis];
-    rest /= layout.extents[axis];
+    row.at[axis] = rest % extents[axis];
+    rest /= extents[axis];
   }
   for (std::size_t k = share.begin(rows); k < share.end(rows); ++k) {
-    combine_row(result, to, sources.data(), static_cast<int>(sources.size()), accumulate, row);
+    Offset const first = band * row.at[second];
+    Offset const end = last > 1 ? std::min<Offset>(first + band, layout.extents[second]) : 1;
+    for (row.at[second] = first; row.at[second] < end; ++row.at[second])
+      combine_row(result, to, sources.data(), static_cast<int>(sources.size()), accumulate, row);
+    row.at[second] = first / band;
     for (int const axis : axes) {
-      if (++row.at[axis] < layout.extents[axis]) break;
+      if (++row.at[axis] < extents[axis]) break;
       row.at[axis] = 0;
     }
   }

@@ -1,6 +1,7 @@
 #include "kernels/contraction/host_products.hpp"
 
 #include <algorithm>
+#include <optional>
 #include <tuple>
 
 #include "kernels/back_end/blas.hpp"
@@ -164,21 +165,50 @@ double const* HostProducts::panels_of(Steps const& batch, std::uint32_t product,
   return panels;
 }
 
-void HostProducts::run_tile(Steps const& batch, Step const& step, Tile const& tile,
-                            std::size_t group) {
-  std::size_t const start = tile.rows.begin * batch.shape.columns + tile.columns.begin;
-  Complex const* base = tile.inner.begin == 0 ? base_of(batch, step) : step.result;
-  for_each_group(step, group, [&](std::uint32_t first, std::uint32_t end) {
-    std::array<PanelPair, panel_tile / least_for_three_products> pairs;
-    for (auto k = first; k < end; ++k) {
-      pairs.at(k - first) = {panels_of(batch, k, 0, tile.rows, tile.inner),
-                             panels_of(batch, k, 1, tile.columns, tile.inner)};
+/// At the factors of these products that are not in panels yet.
+void HostProducts::look_ahead(Steps const& batch, std::uint32_t first, std::uint32_t end,
+                              Tile const& tile) {
+  lookahead_.clear();
+  for (auto k = 2 * first; k < 2 * end; ++k) {
+    int const side = static_cast<int>(k % 2);
+    if (sides_.at(side).placements[k / 2].is_packed) continue;
+    Factor const factor(batch, k / 2, side);
+    Range major = side == 0 ? tile.rows : tile.columns;
+    Range minor = tile.inner;
+    std::size_t stride = batch.shape.inner;
+    if (!factor.is_along) {
+      std::swap(major, minor);
+      stride = side == 0 ? batch.shape.rows : batch.shape.columns;
     }
-    multiply({tile.rows.size(), tile.columns.size(), tile.inner.size(),
-              std::span(pairs).first(end - first), base == nullptr ? nullptr : base + start,
-              step.result + start, batch.shape.columns});
-    base = step.result;
-  });
+    std::size_t const rows_in_run = minor.size() == stride ? major.size() : 1;
+    for (std::size_t row = major.begin; row < major.end; row += rows_in_run)
+      lookahead_.add(factor.data + row * stride + minor.begin, rows_in_run * minor.size());
+  }
+}
+
+void HostProducts::run_tile(Steps const& batch, std::span<Step const> steps, Tile const& tile,
+                            Tile const& next, std::size_t group) {
+  std::size_t const start = tile.rows.begin * batch.shape.columns + tile.columns.begin;
+  std::uint32_t const begin = steps.front().first_product;
+  std::uint32_t const last = steps.back().first_product + steps.back().products;
+  for (auto const& step : steps) {
+    Complex const* base = tile.inner.begin == 0 ? base_of(batch, step) : step.result;
+    for_each_group(step, group, [&](std::uint32_t first, std::uint32_t end) {
+      std::array<PanelPair, panel_tile / least_for_three_products> pairs;
+      for (auto k = first; k < end; ++k) {
+        pairs.at(k - first) = {panels_of(batch, k, 0, tile.rows, tile.inner),
+                               panels_of(batch, k, 1, tile.columns, tile.inner)};
+      }
+      std::uint32_t const following = end == last ? begin : end;
+      look_ahead(batch, following, std::min(last, following + end - first),
+                 end == last ? next : tile);
+      multiply({tile.rows.size(), tile.columns.size(), tile.inner.size(),
+                std::span(pairs).first(end - first), base == nullptr ? nullptr : base + start,
+                step.result + start, batch.shape.columns},
+               lookahead_);
+      base = step.result;
+    });
+  }
 }
 
 void HostProducts::run(Steps const& batch, std::span<Step const> steps, Share share) {
@@ -203,13 +233,17 @@ void HostProducts::run(Steps const& batch, std::span<Step const> steps, Share sh
         panel_doubles((side == 0 ? rows : columns).tile_size(), inner.tile_size());
     place_factors(batch, steps, side, group);
   }
+  // A tile is done once the next is known.
+  std::optional<Tile> waiting;
   rows.for_each_tile([&](Range tile_rows) {
     columns.for_each_tile([&](Range tile_columns) {
       inner.for_each_tile([&](Range tile_inner) {
-        for (auto const& step : steps)
-          run_tile(batch, step, {tile_rows, tile_columns, tile_inner}, group);
+        Tile const next{tile_rows, tile_columns, tile_inner};
+        if (waiting) run_tile(batch, steps, *waiting, next, group);
+        waiting = next;
       });
     });
   });
+  run_tile(batch, steps, waiting.value(), {}, group);
 }
 }  // namespace quarkloom::kernels

@@ -46,11 +46,14 @@ class HostProducts {
   void place_factors(Steps const& batch, std::span<Step const> steps, int side, std::size_t group);
   double const* panels_of(Steps const& batch, std::uint32_t product, int side, Range lines,
                           Range inner);
-  void run_tile(Steps const& batch, Step const& step, Tile const& tile, std::size_t group);
+  void look_ahead(Steps const& batch, std::uint32_t first, std::uint32_t end, Tile const& tile);
+  void run_tile(Steps const& batch, std::span<Step const> steps, Tile const& tile, Tile const& next,
+                std::size_t group);
 
   bool three_products_;
   double* scratch_;
   std::array<Side, 2> sides_;  // left and right
+  Lookahead lookahead_;
   std::vector<std::uint32_t> sorted_, free_slots_;
 };
 }  // namespace quarkloom::kernels

@@ -15,7 +15,7 @@ namespace {
 using Operands = std::span<Complex const* const>;
 
 // Traces for each tensor, from which a product is faster.
-constexpr std::size_t least_reuse = 12;
+constexpr std::size_t least_reuse = 8;
 
 // All tensors are read this far, in doubles, before any goes on. So each comes from memory once.
 constexpr std::size_t doubles_per_visit = 768;
@@ -23,8 +23,14 @@ constexpr std::size_t doubles_per_visit = 768;
 void trace_as_product(Operands lefts, Operands rights, std::size_t elements,
                       TraceTable const& table, double* scratch) {
   std::array const pair{PanelPair{scratch, scratch + panel_doubles(panel_tile, panel_tile)}};
+  Lookahead next;
   for (std::size_t begin = 0; begin < elements; begin += panel_tile) {
     std::size_t const inner = std::min(panel_tile, elements - begin);
+    next.clear();
+    for (auto const side : {lefts, rights}) {
+      for (auto const* const operand : begin + inner < elements ? side : Operands())
+        next.add(operand + begin + inner, std::min(panel_tile, elements - begin - inner));
+    }
     auto const pack = [&](Operands all, std::size_t first, bool conjugate, double* panels) {
       std::array<Complex const*, panel_tile> starts;
       std::size_t const count = std::min(panel_tile, all.size() - first);
@@ -39,7 +45,8 @@ void trace_as_product(Operands lefts, Operands rights, std::size_t elements,
                                          scratch + panel_doubles(panel_tile, panel_tile));
         Complex* const results = table.results + row * rights.size() + column;
         multiply(
-            {rows, columns, inner, pair, begin == 0 ? nullptr : results, results, rights.size()});
+            {rows, columns, inner, pair, begin == 0 ? nullptr : results, results, rights.size()},
+            next);
       }
     }
   }
@@ -57,22 +64,11 @@ struct Visit {
   Side few, many;
   std::size_t begin, end;
   Complex* results;
-  // What the next visit reads. Each block fetches two of those tensors while it works.
-  std::array<Operands, 2> next;
-  std::size_t next_begin = 0, fetched = 0;
-
-  [[gnu::always_inline]] double const* to_fetch() {
-    std::size_t const k = fetched++;
-    if (k >= next[0].size() + next[1].size())
-      return reinterpret_cast<double const*>(few.operands[0]) + begin;
-    auto const* const data = k < next[0].size() ? next[0][k] : next[1][k - next[0].size()];
-    return reinterpret_cast<double const*>(data) + next_begin;
-  }
 };
 
 /// Adds to the results of `Few` by `Many` tensors, from `i` and `j` on.
 template <class Pack, std::size_t Few, std::size_t Many>
-[[gnu::always_inline]] inline void add_block(Visit& visit, std::size_t i, std::size_t j) {
+[[gnu::always_inline]] inline void add_block(Visit const& visit, std::size_t i, std::size_t j) {
   constexpr std::size_t lanes = lanes_of<Pack>;
   double const* a[Few];
   double const* b[Many];
@@ -82,10 +78,7 @@ template <class Pack, std::size_t Few, std::size_t Many>
     b[k] = reinterpret_cast<double const*>(visit.many.operands[j + k]);
   Pack straight[Few][Many] = {};
   Pack crossed[Few][Many] = {};
-  std::array const ahead{visit.to_fetch(), visit.to_fetch()};
   for (std::size_t at = visit.begin; at < visit.end; at += lanes) {
-    __builtin_prefetch(ahead[0] + (at - visit.begin), 0, 2);
-    __builtin_prefetch(ahead[1] + (at - visit.begin), 0, 2);
     Pack own[Few];
 #pragma GCC unroll 4
     for (std::size_t k = 0; k < Few; ++k) load(own[k], a[k] + at);
@@ -117,7 +110,7 @@ template <class Pack, std::size_t Few, std::size_t Many>
 }
 
 template <class Pack, std::size_t Few>
-[[gnu::always_inline]] inline void add_rows(Visit& visit, std::size_t i) {
+[[gnu::always_inline]] inline void add_rows(Visit const& visit, std::size_t i) {
   std::size_t const count = visit.many.operands.size();
   for (std::size_t j = 0; j < count;) {
     std::size_t const many = count - j == 4 ? 2 : std::min<std::size_t>(count - j, 3);
@@ -130,7 +123,7 @@ template <class Pack, std::size_t Few>
 
 /// The sums of a block fill three quarters of the registers.
 template <class Pack>
-[[gnu::always_inline]] inline void add_visit_in(Visit& visit) {
+[[gnu::always_inline]] inline void add_visit_in(Visit const& visit) {
   constexpr std::size_t most = lanes_of<Pack> / 2;
   std::size_t const count = visit.few.operands.size();
   std::size_t i = 0;
@@ -140,13 +133,13 @@ template <class Pack>
 }
 
 QUARKLOOM_FOR_EACH_VECTOR_UNIT
-void add_visit(Visit& visit) {
+void add_visit(Visit const& visit) {
   if (has_wide_registers()) return add_visit_in<WidePack>(visit);
   add_visit_in<NarrowPack>(visit);
 }
 
-void trace_in_place(Operands lefts, Operands rights, std::size_t elements, TraceTable const& table,
-                    std::array<Operands, 2> next) {
+void trace_in_place(Operands lefts, Operands rights, std::size_t elements,
+                    TraceTable const& table) {
   std::size_t const whole = elements / (lanes_of<WidePack> / 2) * (lanes_of<WidePack> / 2);
   for (std::size_t k = 0; k < lefts.size() * rights.size(); ++k) {
     table.results[k] = 0;
@@ -165,27 +158,19 @@ void trace_in_place(Operands lefts, Operands rights, std::size_t elements, Trace
   std::size_t const visits = (2 * whole + doubles_per_visit - 1) / doubles_per_visit;
   for (std::size_t k = 1; k <= visits; ++k, visit.begin = visit.end) {
     visit.end = whole * k / visits / (lanes_of<WidePack> / 2) * lanes_of<WidePack>;
-    visit.next = k == visits ? next : std::array{lefts, rights};
-    visit.next_begin = k == visits ? 0 : visit.end;
-    visit.fetched = 0;
     add_visit(visit);
   }
 }
 }  // namespace
 
 void trace(Traces const& traces, double* scratch) {
-  auto const sides_of = [&](TraceTable const& table) {
-    return std::array{Operands(traces.operands).subspan(table.first_left, table.lefts),
-                      Operands(traces.operands).subspan(table.first_right, table.rights)};
-  };
-  for (std::size_t k = 0; k < traces.tables.size(); ++k) {
-    auto const& table = traces.tables[k];
-    auto const [lefts, rights] = sides_of(table);
+  for (auto const& table : traces.tables) {
+    auto const lefts = Operands(traces.operands).subspan(table.first_left, table.lefts);
+    auto const rights = Operands(traces.operands).subspan(table.first_right, table.rights);
     if (lefts.size() * rights.size() >= least_reuse * (lefts.size() + rights.size())) {
       trace_as_product(lefts, rights, traces.elements, table, scratch);
     } else {
-      trace_in_place(lefts, rights, traces.elements, table,
-                     sides_of(traces.tables[std::min(k + 1, traces.tables.size() - 1)]));
+      trace_in_place(lefts, rights, traces.elements, table);
     }
   }
 }

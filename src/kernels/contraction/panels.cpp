@@ -20,6 +20,29 @@ template <class Pack>
   return (inner + 1) * lanes_of<Pack>;
 }
 
+/// Goes through a Lookahead in a given number of turns.
+class Fetcher {
+ public:
+  Fetcher(Lookahead const& next, std::size_t turns)
+      : runs_(next.runs()), lines_(std::min(most_lines, next.elements() / per_line / turns + 1)) {}
+
+  [[gnu::always_inline]] void take_turn() {
+    for (std::size_t k = 0; k < lines_ && !runs_.empty(); ++k) {
+      __builtin_prefetch(runs_.front().data() + at_, 0, 2);
+      if ((at_ += per_line) < runs_.front().size()) continue;
+      at_ = 0;
+      runs_ = runs_.subspan(1);
+    }
+  }
+
+ private:
+  static constexpr std::size_t per_line = 4;
+  static constexpr std::size_t most_lines = 32;  // more at once would only wait for each other
+
+  std::span<std::span<Complex const> const> runs_;
+  std::size_t lines_, at_ = 0;
+};
+
 struct PlaneWriter {
   double rr, ri, ir, ii;
   std::size_t plane;
@@ -156,8 +179,9 @@ template <class Pack>
 
 /// The rows from `begin` to `end` of `Panels` panels of columns.
 template <class Pack, std::size_t Panels>
-[[gnu::always_inline]] inline void multiply_band(PanelProduct const& product, std::size_t begin,
-                                                 std::size_t end, std::size_t column) {
+[[gnu::always_inline]] inline void multiply_band(PanelProduct const& product, Fetcher& fetcher,
+                                                 std::size_t begin, std::size_t end,
+                                                 std::size_t column) {
   constexpr std::size_t lanes = lanes_of<Pack>;
   std::size_t const plane = plane_doubles<Pack>(product.inner);
   Pack parts[3][band_rows / lanes][lanes][Panels];
@@ -170,6 +194,7 @@ template <class Pack, std::size_t Panels>
                                std::min(column + j % per_row * 4, product.columns - 1);
         __builtin_prefetch(product.result + at, 1, 2);
       }
+      fetcher.take_turn();
       multiply_planes<Pack, Panels>(product, (row / lanes * 3 + part) * plane,
                                     (column / lanes * 3 + part) * plane,
                                     parts[part][(row - begin) / lanes]);
@@ -187,19 +212,20 @@ template <class Pack, std::size_t Panels>
 }
 
 template <class Pack>
-[[gnu::always_inline]] inline void multiply_in(PanelProduct const& product) {
+[[gnu::always_inline]] inline void multiply_in(PanelProduct const& product, Lookahead const& next) {
   constexpr std::size_t lanes = lanes_of<Pack>;
   std::size_t const bands = (product.rows + band_rows - 1) / band_rows;
   std::size_t const height = ((product.rows + bands - 1) / bands + lanes - 1) / lanes * lanes;
+  Fetcher fetcher(next, 1 + product.rows / lanes * (product.columns / lanes));
   for (std::size_t begin = 0; begin < product.rows; begin += height) {
     std::size_t const end = std::min(product.rows, begin + height);
     for (std::size_t column = 0; column < product.columns;) {
       // A single panel has too few sums to hide their latency, so four go as two and two.
       std::size_t const rest = (product.columns - column + lanes - 1) / lanes;
       std::size_t const panels = rest == 4 ? 2 : std::min(rest, most_panels);
-      if (panels == 3) multiply_band<Pack, 3>(product, begin, end, column);
-      if (panels == 2) multiply_band<Pack, 2>(product, begin, end, column);
-      if (panels == 1) multiply_band<Pack, 1>(product, begin, end, column);
+      if (panels == 3) multiply_band<Pack, 3>(product, fetcher, begin, end, column);
+      if (panels == 2) multiply_band<Pack, 2>(product, fetcher, begin, end, column);
+      if (panels == 1) multiply_band<Pack, 1>(product, fetcher, begin, end, column);
       column += panels * lanes;
     }
   }
@@ -221,9 +247,9 @@ void pack_across_here(Complex const* data, std::size_t stride, std::size_t lines
 }
 
 QUARKLOOM_FOR_EACH_VECTOR_UNIT
-void multiply_here(PanelProduct const& product) {
-  if (has_wide_registers()) return multiply_in<WidePack>(product);
-  multiply_in<NarrowPack>(product);
+void multiply_here(PanelProduct const& product, Lookahead const& next) {
+  if (has_wide_registers()) return multiply_in<WidePack>(product, next);
+  multiply_in<NarrowPack>(product, next);
 }
 }  // namespace
 
@@ -238,6 +264,6 @@ void pack_across(Complex const* data, std::size_t stride, std::size_t lines, std
   pack_across_here(data, stride, lines, inner, scaling, panels);
 }
 
-void multiply(PanelProduct const& product) { multiply_here(product); }
+void multiply(PanelProduct const& product, Lookahead const& next) { multiply_here(product, next); }
 }  // namespace quarkloom::kernels
 // NOLINTEND(modernize-avoid-c-arrays)

@@ -7,6 +7,7 @@
 // planes are the real parts, the imaginary parts and their sums. A factor that is copied once can
 // serve many products, which is what a BLAS call cannot offer.
 #pragma once
+#include <array>
 #include <cstddef>
 #include <span>
 
@@ -42,6 +43,26 @@ struct PanelPair {
   double const* right;
 };
 
+/// What will be copied next. A product fetches it into the cache, a little at a time.
+class Lookahead {
+ public:
+  void clear() { count_ = elements_ = 0; }
+
+  /// Runs beyond its room are left out.
+  void add(Complex const* start, std::size_t elements) {
+    if (count_ == runs_.size()) return;
+    runs_[count_++] = {start, elements};
+    elements_ += elements;
+  }
+
+  [[nodiscard]] auto runs() const { return std::span(runs_).first(count_); }
+  [[nodiscard]] std::size_t elements() const { return elements_; }
+
+ private:
+  std::array<std::span<Complex const>, 2 * panel_tile> runs_;
+  std::size_t count_ = 0, elements_ = 0;
+};
+
 /// result = base + the sum of the pairs' products.
 struct PanelProduct {
   std::size_t rows = 0, columns = 0, inner = 0;
@@ -50,5 +71,5 @@ struct PanelProduct {
   Complex* result = nullptr;
   std::size_t stride = 0;  // between the rows of both
 };
-void multiply(PanelProduct const& product);
+void multiply(PanelProduct const& product, Lookahead const& next);
 }  // namespace quarkloom::kernels

@@ -29,8 +29,8 @@ struct Step {
   std::uint32_t first_product = 0, products = 0;
 };
 
-/// Independent steps of one shape. A step with products has at most one addend, which is read as it
-/// is.
+/// Independent steps of one shape, whose products follow each other. A step with products has at
+/// most one addend, which is read as it is.
 struct Steps {
   tensor::Layout layout;
   tensor::ProductShape shape;
