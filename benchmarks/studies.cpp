@@ -3,7 +3,6 @@
 #include <yaml-cpp/yaml.h>
 
 #include <algorithm>
-#include <chrono>
 #include <sstream>
 
 #include "bench.hpp"
@@ -67,24 +66,25 @@ double mebibytes(std::size_t bytes) { return bytes / 1048576.0; }
 }  // namespace
 
 std::vector<Row> measure_studies(Effort effort) {
-  std::vector<Row> rows{{"study", "vectors", "operators", "diagrams", "plan s", "GFLOP", "s",
-                         "ZGEMM GF/s", "of ZGEMM rate", "peak MiB"}};
+  std::vector<Row> rows{{"study", "vectors", "operators", "diagrams", "GFLOP", "s", "start s",
+                         "ZGEMM GF/s", "of ZGEMM rate", "start aside", "peak MiB"}};
   for (auto const& study : all_studies()) {
     Bench bench(workload_of(study, effort.scale), effort.repeats);
-    auto const start = std::chrono::steady_clock::now();
-    (void)bench.plan({});
-    Seconds const planning = std::chrono::steady_clock::now() - start;
     double rate = bench.zgemm_rate();
-    auto const run = bench.run({{}}).front();
+    // A run that is stopped at once takes the time to check, plan and allocate.
+    auto const runs = bench.run({{}, {{.walltime = Seconds(0)}, bench.workload().separations}});
     rate = std::max(rate, bench.zgemm_rate());
-    double const flops = campaign::flops_per_multiply_add * run.statistics.multiply_adds;
-    double const seconds = run.seconds.value_or(0);
+    double const flops = campaign::flops_per_multiply_add * runs[0].statistics.multiply_adds;
+    double const seconds = runs[0].seconds.value_or(0);
+    double const start = runs[1].seconds.value_or(0);
     rows.push_back({study.name, std::to_string(bench.workload().vectors),
-                    std::to_string(bench.workload().operators.size()), std::to_string(run.diagrams),
-                    fmt::format("{:.1f}", planning.count()), fmt::format("{:.0f}", flops / 1e9),
-                    fmt::format("{:.1f}", seconds), fmt::format("{:.0f}", rate / 1e9),
+                    std::to_string(bench.workload().operators.size()),
+                    std::to_string(runs[0].diagrams), fmt::format("{:.0f}", flops / 1e9),
+                    fmt::format("{:.1f}", seconds), fmt::format("{:.1f}", start),
+                    fmt::format("{:.0f}", rate / 1e9),
                     fmt::format("{:.2f}", flops / seconds / rate),
-                    fmt::format("{:.0f}", mebibytes(run.statistics.traffic.peak_bytes))});
+                    fmt::format("{:.2f}", flops / (seconds - start) / rate),
+                    fmt::format("{:.0f}", mebibytes(runs[0].statistics.traffic.peak_bytes))});
   }
   return rows;
 }
