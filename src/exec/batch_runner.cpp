@@ -18,38 +18,48 @@ std::size_t count_sums(graph::Dag const& dag, graph::Trace const& trace) {
   auto const& weights = dag.entries(trace.weights);
   return weights.empty() ? trace.size : dag.couplings[trace.weights]->lefts;
 }
+
+/// For one lane.
+BatchSizes sizes_of(Batch const& batch, schedule::Schedule const& schedule) {
+  BatchSizes sizes{batch.members.size()};
+  for (auto const id : batch.members) {
+    if (batch.kind != Batch::Kind::traces) {
+      auto const& node = schedule.dag.nodes[id];
+      auto const [addends, products] = count_terms(schedule.dag, node);
+      sizes.addresses += 1 + node.addends.size() + 2 * node.products.size();
+      sizes.steps += node.members;
+      sizes.addends += addends;
+      sizes.products += products;
+      continue;
+    }
+    auto const& table = schedule.traces.all[id];
+    sizes.addresses += 1 + count_nodes(table);
+    sizes.pairs += schedule.traces.pairs(table);
+    for (auto const& [lefts, rights] : schedule.traces.patterns[table.pattern].rectangles) {
+      ++sizes.tables;
+      sizes.operands +=
+          table.nodes.lefts.size() * lefts.size() + table.nodes.rights.size() * rights.size();
+    }
+  }
+  return sizes;
+}
 }  // namespace
 
-BatchSizes::BatchSizes(Program const& program) {
-  auto const& [dag, traces] = std::tie(program.schedule.dag, program.schedule.traces);
-  auto const include = [&](Batch const& batch) {
-    std::size_t own_addresses = 0;
-    std::array<std::size_t, 6> own{};
-    for (auto const id : batch.members) {
-      if (batch.kind == Batch::Kind::traces) {
-        auto const& table = traces.all[id];
-        own_addresses += 1 + count_nodes(table);
-        own[5] += traces.pairs(table);
-        for (auto const& [lefts, rights] : traces.patterns[table.pattern].rectangles) {
-          own[3] += 1;
-          own[4] +=
-              table.nodes.lefts.size() * lefts.size() + table.nodes.rights.size() * rights.size();
-        }
-      } else {
-        auto const& node = dag.nodes[id];
-        own_addresses += 1 + node.addends.size() + 2 * node.products.size();
-        own[0] += node.members;
-        own[1] += count_terms(dag, node).addends;
-        own[2] += count_terms(dag, node).products;
-      }
+BatchSizes largest_batch(Program const& program) {
+  BatchSizes most;
+  for (auto const& phase : program.schedule.phases) {
+    for (auto const& batch : phase) {
+      BatchSizes const own = sizes_of(batch, program.schedule);
+      most.members = std::max(most.members, own.members);
+      for (auto const size :
+           {&BatchSizes::addresses, &BatchSizes::steps, &BatchSizes::addends, &BatchSizes::products,
+            &BatchSizes::tables, &BatchSizes::operands, &BatchSizes::pairs})
+        most.*size = std::max(most.*size, own.*size * program.lanes);
     }
-    members = std::max(members, batch.members.size());
-    addresses = std::max(addresses, own_addresses * program.lanes);
-    for (std::size_t k = 0; auto* most : {&steps, &addends, &products, &tables, &operands, &pairs})
-      *most = std::max(*most, own.at(k++) * program.lanes);
-  };
-  for (auto const& phase : program.schedule.phases) std::ranges::for_each(phase, include);
-  for (auto const& trace : dag.traces) sums = std::max(sums, count_sums(dag, trace));
+  }
+  for (auto const& trace : program.schedule.dag.traces)
+    most.sums = std::max(most.sums, count_sums(program.schedule.dag, trace));
+  return most;
 }
 
 BatchRunner::BatchRunner(schedule::Schedule const& schedule, BatchSizes const& sizes,

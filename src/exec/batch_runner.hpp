@@ -11,15 +11,15 @@
 #include "kernels/contraction/device.hpp"
 
 namespace quarkloom::exec {
-/// The room that a program's largest batch takes in a worker.
+/// The room that a batch takes in a worker.
 struct BatchSizes {
-  explicit BatchSizes(Program const& program);
-
   std::size_t members = 1, addresses = 0;            // of a command
   std::size_t steps = 0, addends = 0, products = 0;  // of single tensors
   std::size_t tables = 0, operands = 0, pairs = 1;   // of their traces
   std::size_t sums = 0;                              // within one trace's weights
 };
+
+[[nodiscard]] BatchSizes largest_batch(Program const& program);
 
 /// Belongs to one thread, and allocates nothing after it is made.
 class BatchRunner {

@@ -55,7 +55,7 @@ class Executor::Run final : public CommandSink {
         queue_(slots_, workers_, staging_.buffers,
                Throttle(workers_, {static_cast<int>(slots_ / 2), staging_.buffers}, owner.fixed_)),
         outputs_(owner.program_->schedule),
-        sizes_(*owner.program_) {
+        sizes_(largest_batch(*owner.program_)) {
     reserve_for(*owner.program_, sizes_, queue_.commands());
     host_blocks_.reserve(owner.program_->schedule.units.size());
     if (staging_.bytes() > owner.staging_bytes_) {

@@ -63,11 +63,14 @@ class SumChooser {
 
   bool keeps(SumId sum) {
     auto const [labels, sums, entries] = counts_[root_of((*table_)[sum].front().index)];
-    return sums < labels && entries <= most_repetitions * labels;
+    if (sums < labels && entries <= most_repetitions * labels) return true;
+    return labels >= far_fewer * sums && entries <= few_entries;
   }
 
  private:
+  // Planning goes through all entries of two sums, so many of those are worth only a large saving.
   static constexpr std::size_t most_repetitions = 4;
+  static constexpr std::size_t far_fewer = 2, few_entries = 512;
 
   struct Counts {
     std::size_t labels = 0, sums = 0, entries = 0;

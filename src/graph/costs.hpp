@@ -1,5 +1,8 @@
 // graph/costs.hpp: the time that work takes, in multiply-adds of a large matrix product.
 #pragma once
+#include <algorithm>
+#include <span>
+
 #include "graph/dag.hpp"
 
 namespace quarkloom::graph {
@@ -17,6 +20,14 @@ inline constexpr double cost_of_weighting = 10;  // one trace
 [[nodiscard]] constexpr double frequency_of(tensor::Scope scope) {
   if (scope == tensor::Scope::pair) return 1;
   return scope == tensor::Scope::sink ? 0.5 : 0.125;
+}
+
+inline constexpr double brief_effort = 5e9;  // a fraction of a second
+
+/// How long planning may look for a better plan than one that costs this much for a time pair. A
+/// campaign has many pairs, so a brief effort is always worth it, unless the pairs are tiny.
+[[nodiscard]] constexpr double allowed_effort(double cost) {
+  return std::max(cost, std::min(100 * cost, brief_effort));
 }
 
 /// Of a linear combination's terms.

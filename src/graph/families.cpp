@@ -1,19 +1,26 @@
 #include "graph/families.hpp"
 
 #include <algorithm>
-#include <bit>
 #include <map>
 #include <numeric>
 #include <optional>
 #include <set>
-#include <tuple>
 
 namespace quarkloom::graph {
 namespace {
 using tensor::Index;
 
-/// What a vertex's label means for the choice of contraction order. The higher bits are its scope.
-enum Role : std::uint8_t { antisymmetric = 1, rare = 2, first_scope_bit = 4 };
+/// What a vertex's label means for the choice of contraction order. The higher bits are its scope,
+/// and perhaps its spin table.
+enum Role : std::uint8_t { antisymmetric = 1, rare = 2, first_scope_bit = 4, first_spin_bit = 16 };
+
+/// Of a placement. The least is chosen.
+struct Rank {
+  std::array<std::uint32_t, tensor::max_vertices> roles{};
+  Index sinks{}, others{};
+
+  auto operator<=>(Rank const&) const = default;
+};
 
 /// For each input, the products of labels that have it.
 std::vector<double> count_uses(tensor::Expressions const& expressions) {
@@ -37,9 +44,12 @@ std::vector<double> count_uses(tensor::Expressions const& expressions) {
 }
 }  // namespace
 
-Families::Families(tensor::Expressions const& expressions, tensor::Canonicaliser& canonicaliser)
+Families::Families(tensor::Expressions const& expressions, tensor::Canonicaliser& canonicaliser,
+                   tensor::SpinMoves& moves, bool joint_spins)
     : expressions_(&expressions),
       canonicaliser_(&canonicaliser),
+      moves_(&moves),
+      joint_spins_(joint_spins),
       forms_(expressions.shapes.size()) {
   rank_labels();
 }
@@ -85,31 +95,39 @@ std::uint32_t Families::enrol(tensor::Piece const& piece, Index const& labels) {
   for (int k = 0; k < vertices; ++k)
     own[k] =
         expressions_->variants[piece.arguments[k].variant][labels[piece.arguments[k].position]];
-  std::array<std::uint32_t, 1 + tensor::max_vertices / 2> key{piece.shape};
-  std::ranges::copy(std::bit_cast<std::array<std::uint32_t, tensor::max_vertices / 2>>(own),
-                    key.begin() + 1);
-  auto const [id, is_new] = enrolment_ids_.intern(std::span(key).first(1 + (vertices + 1) / 2));
-  if (is_new) enrolments_.push_back(place(piece.shape, own));
+  std::array<std::uint32_t, 1 + 2 * tensor::max_vertices> key{piece.shape};
+  std::ranges::copy(own, key.begin() + 1);
+  if (!joint_spins_) std::ranges::copy(piece.spins, key.begin() + 1 + vertices);
+  auto const [id, is_new] =
+      enrolment_ids_.intern(std::span(key).first(1 + (joint_spins_ ? 1 : 2) * vertices));
+  if (is_new) enrolments_.push_back(place(piece, own));
   return id;
 }
 
 /// Of a symmetric shape's placements, the roles choose first and then the labels of one time, with
 /// the commonest in front. The labels of the other time then come in every order, so the sum over
 /// them still factorises.
-Families::Enrolment Families::place(std::uint32_t shape, Index const& labels) {
+Families::Enrolment Families::place(tensor::Piece const& piece, Index const& labels) {
+  std::uint32_t const shape = piece.shape;
   auto const& catalog = expressions_->catalog;
   auto const& all = placements(shape);
-  std::optional<std::array<Index, 3>> least;
+  std::optional<Rank> least;
   std::uint32_t chosen = 0;
   for (std::uint32_t number = 0; number < all.size(); ++number) {
     auto const& placement = all[number];
-    std::array<Index, 3> key{};
+    Rank key;
     for (int k = 0; k < placement.count; ++k) {
       int const vertex = placement.vertices[k];
       auto const label =
           catalog.moved(labels[vertex], placement.orders[vertex], placement.conjugate).label;
-      key[0][k] = roles_[catalog.filling(label).input];
-      key[catalog.input_of(label).scope == tensor::Scope::sink ? 1 : 2][k] = precedence_[label];
+      key.roles[k] = roles_[catalog.filling(label).input];
+      if (!joint_spins_) {
+        key.roles[k] +=
+            first_spin_bit *
+            moves_->moved(piece.spins[vertex], placement.orders[vertex], placement.conjugate).id;
+      }
+      (catalog.input_of(label).scope == tensor::Scope::sink ? key.sinks : key.others)[k] =
+          precedence_[label];
     }
     if (!least || key < *least) {
       least = key;
@@ -117,7 +135,7 @@ Families::Enrolment Families::place(std::uint32_t shape, Index const& labels) {
     }
   }
   std::array<std::uint32_t, 1 + tensor::max_vertices> key{forms_[shape].skeleton};
-  std::ranges::copy(least.value()[0], key.begin() + 1);
+  std::ranges::copy(least.value().roles, key.begin() + 1);
   auto const [family, is_new] = family_ids_.intern(std::span(key).first(1 + all[chosen].count));
   Enrolment const enrolment{family, chosen, all[chosen].conjugate,
                             canonicaliser_->place({labels, 1}, all[chosen])};

@@ -6,6 +6,7 @@
 #include "tensor/canonical.hpp"
 #include "tensor/expressions.hpp"
 #include "tensor/id_sets.hpp"
+#include "tensor/spin_moves.hpp"
 
 namespace quarkloom::graph {
 /// What is asked of a family for one sum of labels.
@@ -32,7 +33,9 @@ class Families {
     tensor::SumEntry labels;
   };
 
-  Families(tensor::Expressions const& expressions, tensor::Canonicaliser& canonicaliser);
+  /// Without `joint_spins`, a family has one spin table at each vertex.
+  Families(tensor::Expressions const& expressions, tensor::Canonicaliser& canonicaliser,
+           tensor::SpinMoves& moves, bool joint_spins);
 
   /// For a piece whose arguments refer to `labels`. Equal networks get equal numbers.
   std::uint32_t enrol(tensor::Piece const& piece, tensor::Index const& labels);
@@ -43,11 +46,13 @@ class Families {
 
  private:
   void rank_labels();
-  Enrolment place(std::uint32_t shape, tensor::Index const& labels);
+  Enrolment place(tensor::Piece const& piece, tensor::Index const& labels);
   void add_family(tensor::Network network, tensor::Index const& example);
 
   tensor::Expressions const* expressions_;
   tensor::Canonicaliser* canonicaliser_;
+  tensor::SpinMoves* moves_;
+  bool joint_spins_;
   std::vector<tensor::Form> forms_;        // of each shape
   std::vector<std::uint16_t> roles_;       // of each input
   std::vector<std::uint16_t> precedence_;  // of each label

@@ -17,7 +17,7 @@ Frame::Frame(tensor::Network const& network, tensor::Subnetwork part,
              tensor::Canonicaliser& canonicaliser)
     : vertices_(network.vertices()) {
   if (int const first = std::countr_zero(part.slots); first >= vertices_) {
-    // Its skeleton is beyond any that a walk gives.
+    // The canonicaliser numbers its skeletons from 0 upwards, so those of lines go downwards.
     auto const& [input, conjugate, ends] = network.lines[first - vertices_];
     form_ = {UINT32_MAX - input, {{.conjugate = conjugate}}};
     edges_.push_back({{ends[0], ends[1]}, {ends[0], ends[1]}});

@@ -17,8 +17,9 @@ namespace {
 // round, which sees what earlier rounds made.
 constexpr std::size_t most_options_at_once = 10'000'000;
 
-// Further candidates are lowered while that takes less time than a share of one time pair would.
+// The effort of planning, in multiply-adds.
 constexpr double cost_of_lowering = 3e5;  // one term of a table or entry of a coupling
+constexpr double cost_of_a_family = 1e7;
 constexpr std::size_t most_candidates = 12;
 
 /// The most promising first. They differ in the families of the last round.
@@ -45,6 +46,59 @@ std::vector<Orders> choose_orders(std::vector<Family>& families, SearchContext c
     first += spaces.size();
   }
   return candidates;
+}
+
+/// What it would take to plan each choice of spin tables as a family of its own, or 0 if they are.
+double effort_of_parting(std::vector<Family> const& families, SpinContext& spins) {
+  double effort = 0;
+  bool has_several = false;
+  for (auto const& family : families) {
+    tensor::SetId all = tensor::IdSets::empty;
+    for (tensor::SumId id = 0; id < family.targets.size(); ++id) {
+      all = spins.sets.join(all, family.targets[id].spins);
+      effort +=
+          cost_of_lowering * family.labels[id].size() * spins.sets[family.targets[id].spins].size();
+    }
+    effort += cost_of_a_family * spins.sets[all].size();
+    has_several = has_several || spins.sets[all].size() > 1;
+  }
+  return has_several ? effort : 0;
+}
+
+struct Planned {
+  Dag dag;
+  double cost = std::numeric_limits<double>::infinity();
+  double effort_apart = 0;  // see effort_of_parting()
+};
+
+/// The search only estimates spins and sharing, and knows no layouts. So the DAG is the judge.
+Planned plan_families(tensor::Expressions const& expressions, std::span<std::size_t const> extents,
+                      Savings savings) {
+  Dag blank{.has_trace_tables = savings.trace_tables};
+  SpinContext spins(expressions.spins);
+  tensor::Canonicaliser canonicaliser(expressions.catalog, savings.symmetry);
+  auto families = find_targets(expressions, canonicaliser, spins, savings, blank);
+  Planned best{.effort_apart = effort_of_parting(families, spins)};
+  double effort = 0;
+  for (auto const& orders :
+       choose_orders(families, {&expressions.catalog, extents, savings, &canonicaliser, &spins})) {
+    Dag dag = blank;
+    SpinAlgebra algebra(orders, spins, dag);
+    Tables const tables =
+        find_tables(orders, dag.values.size(), canonicaliser, spins, algebra, savings.sharing);
+    lower(orders, tables, algebra, expressions.catalog, extents, savings, dag);
+    if (savings.fusion) fuse_combinations(dag);
+    double own_effort = cost_of_lowering * tables.terms.size();
+    for (auto const& coupling : dag.couplings)
+      own_effort += cost_of_lowering / 4 * coupling->entries.size();
+    if (double const cost = cost_of(dag); cost < best.cost) {
+      best.cost = cost;
+      best.dag = std::move(dag);
+    }
+    effort += own_effort;
+    if (effort + own_effort > allowed_effort(best.cost)) break;
+  }
+  return best;
 }
 
 /// Prices single pieces, by planning expressions that hold nothing else.
@@ -85,32 +139,14 @@ class PiecePrices {
 
 Dag plan(tensor::Expressions const& expressions, std::span<std::size_t const> extents,
          Savings savings) {
-  Dag blank{.has_trace_tables = savings.trace_tables};
-  SpinContext spins(expressions.spins);
-  tensor::Canonicaliser canonicaliser(expressions.catalog, savings.symmetry);
-  auto families = find_targets(expressions, canonicaliser, spins, savings, blank);
-  // The search only estimates spins and sharing, and knows no layouts. The DAG is the judge.
-  Dag best;
-  double least = std::numeric_limits<double>::infinity();
-  double effort = 0;
-  for (auto const& orders :
-       choose_orders(families, {&expressions.catalog, extents, savings, &canonicaliser, &spins})) {
-    Dag dag = blank;
-    SpinAlgebra algebra(orders, spins, dag);
-    Tables const tables =
-        find_tables(orders, dag.values.size(), canonicaliser, spins, algebra, savings.sharing);
-    lower(orders, tables, algebra, expressions.catalog, extents, savings, dag);
-    if (savings.fusion) fuse_combinations(dag);
-    double own_effort = cost_of_lowering * tables.terms.size();
-    for (auto const& coupling : dag.couplings)
-      own_effort += cost_of_lowering / 4 * coupling->entries.size();
-    if (double const cost = cost_of(dag); cost < least) {
-      least = cost;
-      best = std::move(dag);
-    }
-    if ((effort += own_effort) + own_effort > least) break;
-  }
-  return best;
+  auto [dag, cost, effort_apart] = plan_families(expressions, extents, savings);
+  // One order must suit all spin tables of a family. If a few decidedly different ones meet there,
+  // each does better with its own.
+  if (effort_apart == 0 || effort_apart > std::min(allowed_effort(cost), brief_effort))
+    return std::move(dag);
+  savings.joint_spins = false;
+  auto apart = plan_families(expressions, extents, savings);
+  return std::move(apart.cost < cost ? apart.dag : dag);
 }
 
 double multiply_adds_unshared(tensor::Expressions const& expressions,

@@ -7,6 +7,7 @@
 #include <map>
 
 #include "core/hash.hpp"
+#include "graph/costs.hpp"
 
 namespace quarkloom::graph {
 namespace {
@@ -154,7 +155,9 @@ std::vector<std::vector<Tree>> Search::choose(std::vector<Space>& spaces) {
   constexpr std::array optimisms{1.0, 0.0, 0.25};
   std::map<double, std::vector<Tree>> found;  // equal costs are taken for equal plans
   for (std::uint64_t count = 0;
-       count == 0 || (count < most_attempts && count * effort < found.begin()->first); ++count) {
+       count == 0 ||
+       (count < most_attempts && count * effort < allowed_effort(found.begin()->first));
+       ++count) {
     auto trees = attempt(spaces, {optimisms.at(count % 3), count < 3 ? 0 : count});
     double const cost = total_cost(spaces, trees);
     found.try_emplace(cost, std::move(trees));

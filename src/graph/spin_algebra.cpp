@@ -7,6 +7,9 @@ namespace quarkloom::graph {
 namespace {
 using tensor::conjugate_if;
 
+// Partial sums are kept only if they leave at most this share of the terms.
+constexpr double most_kept_share = 0.75;
+
 Folding::Image& image_for(Folding& folding, Folding::Image const& wanted) {
   for (auto& image : folding.images) {
     if (image.axes == wanted.axes && image.conjugate == wanted.conjugate) return image;
@@ -130,7 +133,7 @@ std::uint32_t SpinAlgebra::split_value(std::uint32_t root, tensor::SetId choices
         if (is_new) distinct.push_back({slots + id, 1, term.left, term.right});
         sums.push_back({term.result, slots + id, 0, term.weight});
       }
-      if (4 * distinct.size() > 3 * terms.size()) continue;
+      if (distinct.size() > most_kept_share * terms.size()) continue;
       weights.insert(weights.begin(), sums.begin(), sums.end());
       slots += distinct.size();
       terms = std::move(distinct);

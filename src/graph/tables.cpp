@@ -38,6 +38,12 @@ class TableFinder {
   /// A table's operands are all of a lower level, so its users are known when its turn comes.
   using Level = std::tuple<int, int, bool>;
 
+  /// With its skeleton, what makes a table the same as another.
+  struct Name {
+    tensor::SumId labels = 0;  // canonical
+    std::uint32_t owner = 0;
+  };
+
   /// A sum with one term is not a table of its own.
   [[nodiscard]] std::uint32_t without_idle_sum(std::uint32_t id, tensor::SumId labels) const {
     auto const& own = (*contractions_)[id];
@@ -70,6 +76,7 @@ class TableFinder {
     tables_.uses.push_back({id, contraction, placement, scale});
     if (is_new) {
       tables_.all.push_back({use, labels});
+      names_.push_back({canonical, owner});
       waiting_[{std::popcount(own.part.slots), std::popcount(own.part.summed), sum.size() > 1}]
           .push_back(id);
     } else if (Table& table = tables_.all[id];
@@ -114,7 +121,7 @@ class TableFinder {
       if (k == maker.placement) continue;
       auto const [other, scale] =
           canonical_labels_.intern(canonicaliser_->place(labels, placements[k]));
-      if (other != table_ids_[id][1]) continue;
+      if (other != names_[id].labels) continue;
       // In units of the first placement's scale, which a conjugation would conjugate.
       bool const conjugates = placements[k].conjugate != placements[maker.placement].conjugate;
       symmetry.placements.push_back({k, scale / tensor::conjugate_if(conjugates, maker.scale)});
@@ -130,8 +137,7 @@ class TableFinder {
     if ((*contractions_)[maker.contraction].left == Contraction::none) return;
     std::uint32_t const split =
         spins_->split_table(maker.contraction, maker.placement, spins_->folding(folding).computed);
-    TableSum const sum =
-        sum_of(maker.contraction, tables_.all[id].labels, split, table_ids_[id][2]);
+    TableSum const sum = sum_of(maker.contraction, tables_.all[id].labels, split, names_[id].owner);
     tables_.all[id].sum = sum;
   }
 
@@ -143,7 +149,8 @@ class TableFinder {
   Tables tables_;
   tensor::SumTable canonical_labels_;
   tensor::Interner use_ids_;
-  tensor::Interner table_ids_;  // a skeleton, canonical labels and an owner
+  tensor::Interner table_ids_;
+  std::vector<Name> names_;  // of each table
   std::map<Level, std::vector<std::uint32_t>> waiting_;
   tensor::Sum placed_;
 };

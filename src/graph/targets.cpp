@@ -21,8 +21,8 @@ class TargetFinder {
         savings_(savings),
         projection_(&projection),
         amplitudes_(find_amplitudes(expressions, savings, projection)),
-        finder_(expressions, projection.weights),
-        families_(expressions, canonicaliser) {}
+        finder_(expressions, savings.joint_spins, projection.weights),
+        families_(expressions, canonicaliser, spins.moves, savings.joint_spins) {}
 
   std::vector<Family> run(std::vector<Value>& values) {
     double count = 0;
@@ -59,11 +59,15 @@ class TargetFinder {
     std::size_t largest = 0;
   };
 
-  /// Its key is the topology's weights and largest factor, and for each factor its selection and
-  /// enrolment. The largest has its family and conjugation in place of that.
+  /// Diagrams that differ only in the labels of their largest factor.
   struct Term {
+    struct Part {
+      std::uint32_t selection = 0, enrolment = 0;
+    };
+
     Known const* topology = nullptr;
-    tensor::Sum labels;
+    std::vector<Part> factors;  // of the first diagram
+    tensor::Sum labels;         // of the largest factor
   };
 
   std::vector<Known>& topologies_of(tensor::SetId pairs) {
@@ -113,7 +117,7 @@ class TargetFinder {
     key_.assign({topology.weights, std::uint32_t(topology.largest),
                  savings_.momentum_sums ? 0 : std::uint32_t(term_ids_.size())});
     Complex coefficient = labels.value * topology.scale;
-    std::uint32_t largest = 0;
+    parts_.clear();
     for (std::size_t k = 0; k < topology.pieces.size(); ++k) {
       auto const& piece = expressions_->pieces[topology.pieces[k].front()];
       std::uint32_t const id = families_.enrol(piece, labels.index);
@@ -123,16 +127,18 @@ class TargetFinder {
       auto& selection = topology.selections[k][enrolment.placement];
       if (!selection) selection = select(topology.pieces[k], placements[enrolment.placement]);
       coefficient *= conjugate_if(enrolment.conjugate, selection->scale);
-      if (k == topology.largest) largest = id;
-      key_.insert(
-          key_.end(),
-          {selection->id, k == topology.largest ? 2 * enrolment.family + enrolment.conjugate : id});
+      parts_.push_back({selection->id, id});
+      std::uint32_t const family = 2 * enrolment.family + enrolment.conjugate;
+      key_.insert(key_.end(), {selection->id, k == topology.largest ? family : id});
     }
     auto const [id, is_new] = term_ids_.intern(key_);
     if (id == terms_.size()) terms_.emplace_back();
-    if (is_new) terms_[id].labels.clear();
-    terms_[id].topology = &topology;
-    auto const& enrolment = families_.enrolment(largest);
+    if (is_new) {
+      terms_[id].topology = &topology;
+      terms_[id].factors = parts_;
+      terms_[id].labels.clear();
+    }
+    auto const& enrolment = families_.enrolment(parts_[topology.largest].enrolment);
     terms_[id].labels.push_back(
         {enrolment.labels.index,
          enrolment.labels.value * conjugate_if(enrolment.conjugate, coefficient)});
@@ -162,20 +168,16 @@ class TargetFinder {
       }
     }
     for (std::uint32_t id = 0; id < term_ids_.size(); ++id) {
-      auto& [topology, labels] = terms_[id];
+      auto& [topology, factors, labels] = terms_[id];
       tensor::tidy(labels);
       if (labels.empty()) continue;
       AmplitudeTerm term{1, table.first, topology->weights,
                          std::uint32_t(projection_->factors.size())};
-      for (std::size_t k = 0; k < topology->pieces.size(); ++k) {
-        std::uint32_t const selection = term_ids_[id][3 + 2 * k];
-        std::uint32_t const which = term_ids_[id][4 + 2 * k];
-        if (k == topology->largest) {
-          term.coefficient *= add_factor(which / 2, which % 2 == 1, labels, selection);
-        } else {
-          auto const& other = families_.enrolment(which);
-          term.coefficient *= add_factor(other.family, other.conjugate, {other.labels}, selection);
-        }
+      for (std::size_t k = 0; k < factors.size(); ++k) {
+        auto const& own = families_.enrolment(factors[k].enrolment);
+        term.coefficient *= add_factor(own.family, own.conjugate,
+                                       k == topology->largest ? labels : tensor::Sum{own.labels},
+                                       factors[k].selection);
       }
       projection_->terms.push_back(term);
     }
@@ -210,6 +212,7 @@ class TargetFinder {
   // Of one table of amplitudes.
   tensor::Interner term_ids_;
   std::vector<Term> terms_;
+  std::vector<Term::Part> parts_;
   std::vector<std::uint32_t> key_;
 };
 }  // namespace

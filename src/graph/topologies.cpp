@@ -5,13 +5,13 @@
 #include "core/hash.hpp"
 
 namespace quarkloom::graph {
-TopologyFinder::TopologyFinder(tensor::Expressions const& expressions,
+TopologyFinder::TopologyFinder(tensor::Expressions const& expressions, bool joint_spins,
                                std::vector<SpinWeights>& weights)
     : expressions_(&expressions), weights_(&weights) {
   tensor::Interner ids;
   std::vector<std::uint32_t> words;
   for (auto const& [shape, arguments, spins] : expressions.pieces) {
-    words.assign(1, shape);
+    words.assign(1, joint_spins ? shape : spinless_.size());
     for (int k = 0; k < expressions.shapes[shape].vertices(); ++k)
       words.push_back(std::uint32_t{arguments[k].position} << 16U | arguments[k].variant);
     spinless_.push_back(ids.intern(words).id);

@@ -20,8 +20,10 @@ struct Topology {
 
 class TopologyFinder {
  public:
-  /// Proportional weights get one place in `weights`.
-  TopologyFinder(tensor::Expressions const& expressions, std::vector<SpinWeights>& weights);
+  /// Proportional weights get one place in `weights`. Without `joint_spins`, each factor has one
+  /// piece.
+  TopologyFinder(tensor::Expressions const& expressions, bool joint_spins,
+                 std::vector<SpinWeights>& weights);
 
   [[nodiscard]] std::vector<Topology> find(Amplitudes const& amplitudes, tensor::SetId pairs);
 

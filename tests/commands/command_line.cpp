@@ -195,10 +195,11 @@ TEST_F(CommandLine, ALimitOnAddressSpaceNeverHangsARun) {
   auto const outcome = run_in_shell(limited, {"2500000", deck});
   EXPECT_EQ(outcome.status, 0) << outcome.err;
   EXPECT_THAT(outcome.out, Not(HasSubstr("64 threads")));
-  std::string many = "pip(0,0,0) * pip(0,0,1) * rho_D(0,0,0)";
-  for (int k = 1; k < 1000; ++k)
-    many += " + pip(0,0,0) * pip(0,0,1) * rho_D(0,0," + std::to_string(k) + ")";
-  edit("rho(0,0,0)", many);
+  // Five pions with 40 spin matrices for the last have 23 million Wick terms.
+  std::string many = "meson(dbar, g5, u)";
+  for (int k = 1; k < 40; ++k) many += " + meson(dbar, g5 + " + std::to_string(k) + "*g1, u)";
+  edit("  rho: ", "  many: " + many + "\n  rho: ");
+  edit("rho(0,0,0)", "pip(0,0,0) * pip(0,0,0) * pip(0,0,0) * pip(0,0,0) * many(0,0,1)");
   EXPECT_THAT(run_in_shell(limited, {"1500000", deck}).err,
               HasSubstr("all that the free memory holds"));
 }

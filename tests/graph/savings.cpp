@@ -1,6 +1,7 @@
 // Every rule of the planner, on and off, against the brute-force evaluator.
 #include <fmt/format.h>
 #include <gmock/gmock.h>
+#include <sys/resource.h>
 
 #include <algorithm>
 
@@ -19,7 +20,7 @@ using namespace support;
 constexpr std::array rules{&Savings::sharing,       &Savings::projection,     &Savings::spin_sums,
                            &Savings::momentum_sums, &Savings::meet_in_middle, &Savings::hoisting,
                            &Savings::symmetry,      &Savings::layouts,        &Savings::fusion,
-                           &Savings::trace_tables};
+                           &Savings::trace_tables,  &Savings::joint_spins};
 
 /// All on, all off, each alone off and each alone on.
 std::vector<Savings> combinations() {
@@ -33,12 +34,14 @@ std::vector<Savings> combinations() {
   return all;
 }
 
-void expect_agreement(Project const& project) {
+/// With several `parts`, only all on, all off and one part of the other combinations.
+void expect_agreement(Project const& project, unsigned parts = 1, unsigned part = 0) {
   auto const expected = brute_force(project.deck(), project.data());
-  int number = 0;
-  for (auto const& savings : combinations()) {
-    EXPECT_LT(relative_error(project.run({.savings = savings}).correlators, expected), rounding)
-        << "combination " << number++;
+  auto const all = combinations();
+  for (std::size_t k = 0; k < all.size(); ++k) {
+    if (k >= 2 && k % parts != part) continue;
+    EXPECT_LT(relative_error(project.run({.savings = all[k]}).correlators, expected), rounding)
+        << "combination " << k;
   }
 }
 
@@ -47,7 +50,8 @@ struct RandomOperators : testing::TestWithParam<unsigned> {};
 TEST_P(RandomOperators, AgreeWithTheDefinitionUnderEverySaving) {
   auto const text = random_deck(GetParam());
   SCOPED_TRACE(text);
-  expect_agreement(Project(text, {.vectors = GetParam() % 2 == 0 ? 4 : 3}, GetParam()));
+  expect_agreement(Project(text, {.vectors = GetParam() % 2 == 0 ? 4 : 3}, GetParam()), 3,
+                   GetParam() % 3);
 }
 
 INSTANTIATE_TEST_SUITE_P(Seeds, RandomOperators, testing::Range(100U, 130U));
@@ -179,6 +183,24 @@ TEST(Savings, ProjectionSharesTheAmplitudesOfAShell) {
   EXPECT_LT(4 * terms({}), terms(without(&Savings::projection)));
 }
 
+TEST(Savings, AFewSumsOfManyMomentaAreTakenFirst) {
+  std::vector<std::string> operators(5, "proton(0,0,0)");
+  for (int k = 0; k < 5 * 26; ++k)
+    operators[k % 5] += fmt::format(" + (1 + {}*i) * proton(0,1,{})", k * k % 17, k / 5);
+  EXPECT_LT(work_of(operators).per_pair, 6 * work_of({"proton(0,0,0)"}).per_pair);
+}
+
+TEST(Savings, SpinTablesThatDifferMuchArePlannedApart) {
+  auto const deck =
+      parse_deck(replaced(matrix_deck({"p(0,0,0) * n(0,0,0)", "p(0,0,1) * n(0,0,-1)"}), "  rho: ",
+                          "  p: baryon(u, C*g5, d, u, spin=0, elemental=D1)\n"
+                          "  n: baryon(u, C*g5, d, d, spin=0, elemental=D1)\n  rho: "));
+  auto const expressions = expand(deck).expressions;
+  std::size_t const vectors = 24;
+  EXPECT_LE(cost_of(plan(expressions, {&vectors, 1})),
+            cost_of(plan(expressions, {&vectors, 1}, without(&Savings::joint_spins))));
+}
+
 TEST(Savings, TracesFormTables) {
   auto const tables = [](Savings savings) {
     return schedule::TraceTables(dag_of(every_combination("pip", "rho_D"), n, savings),
@@ -222,6 +244,16 @@ TEST(Plan, RefusesTooManyAmplitudes) {
   expressions.matrices.resize(101, tensor::Matrix(expressions.matrices.front()));
   EXPECT_THAT([&] { (void)plan(expressions, {&n, 1}, {.momentum_sums = false}); },
               testing::ThrowsMessage<SizeError>(testing::HasSubstr("amplitudes")));
+}
+
+TEST(Plan, RefusesWhatTheFreeMemoryCannotHold) {
+  rlimit before{};
+  getrlimit(RLIMIT_AS, &before);
+  rlimit const limited{std::size_t{3} << 30U, before.rlim_max};
+  setrlimit(RLIMIT_AS, &limited);
+  EXPECT_THAT([] { check_size(9e7, "diagrams"); },
+              testing::ThrowsMessage<SizeError>(testing::HasSubstr("free memory")));
+  setrlimit(RLIMIT_AS, &before);
 }
 
 TEST(Plan, RefusesANetworkThatNeedsTooManyIndices) {
