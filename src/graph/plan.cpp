@@ -56,8 +56,8 @@ double effort_of_parting(std::vector<Family> const& families, SpinContext& spins
     tensor::SetId all = tensor::IdSets::empty;
     for (tensor::SumId id = 0; id < family.targets.size(); ++id) {
       all = spins.sets.join(all, family.targets[id].spins);
-      effort +=
-          cost_of_lowering * family.labels[id].size() * spins.sets[family.targets[id].spins].size();
+      effort += most_candidates * cost_of_lowering * family.labels[id].size() *
+                spins.sets[family.targets[id].spins].size();
     }
     effort += cost_of_a_family * spins.sets[all].size();
     has_several = has_several || spins.sets[all].size() > 1;
@@ -142,7 +142,7 @@ Dag plan(tensor::Expressions const& expressions, std::span<std::size_t const> ex
   auto [dag, cost, effort_apart] = plan_families(expressions, extents, savings);
   // One order must suit all spin tables of a family. If a few decidedly different ones meet there,
   // each does better with its own.
-  if (effort_apart == 0 || effort_apart > std::min(allowed_effort(cost), brief_effort))
+  if (effort_apart == 0 || effort_apart > 4 * std::min(allowed_effort(cost), brief_effort))
     return std::move(dag);
   savings.joint_spins = false;
   auto apart = plan_families(expressions, extents, savings);
