@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <map>
+#include <set>
 #include <tuple>
 
 #include "schedule/items.hpp"
@@ -14,6 +15,9 @@ namespace {
 constexpr std::size_t enough_members = 96;
 constexpr std::size_t most_nodes = 32;
 constexpr double most_pairs = 1 << 18;
+
+// One worker does a table, and the others would wait for one with more of all work than this.
+constexpr double most_share = 0.1;
 
 std::uint32_t place_in(std::vector<std::uint32_t> const& ids, std::uint32_t id) {
   return std::ranges::lower_bound(ids, id) - ids.begin();
@@ -72,11 +76,15 @@ class PatternFinder {
 
 /// The most nodes that a table may have on each side.
 std::array<std::size_t, 2> side_limits(graph::Dag const& dag, std::span<Pair const> pairs,
-                                       TracePattern const& pattern, std::size_t step_bytes) {
+                                       TracePattern const& pattern, std::size_t step_bytes,
+                                       double all_work) {
   if (!dag.has_trace_tables || pattern.rectangles.empty()) return {1, 1};
   std::size_t bytes = 1;
-  for (auto const& [left, right] : pairs)
+  std::set<NodeId> distinct_rights;
+  for (auto const& [left, right] : pairs) {
     bytes = std::max({bytes, bytes_of(dag, left), bytes_of(dag, right)});
+    distinct_rights.insert(right);
+  }
   auto const most =
       std::min({most_nodes, step_bytes / 2 / bytes,
                 static_cast<std::size_t>(std::sqrt(most_pairs / pattern.starts.back()))});
@@ -84,7 +92,11 @@ std::array<std::size_t, 2> side_limits(graph::Dag const& dag, std::span<Pair con
   auto const limit = [&](std::size_t members) {
     return std::max<std::size_t>(1, std::min(most, (enough_members + members - 1) / members));
   };
-  return {limit(largest.lefts.size()), limit(largest.rights.size())};
+  auto const rights = std::min(limit(largest.rights.size()), distinct_rights.size());
+  double const work_of_row = 1.0 * rights * pattern.starts.back() * dag.elements(pairs[0].first);
+  auto const rows =
+      std::max<std::size_t>(2, static_cast<std::size_t>(most_share * all_work / work_of_row));
+  return {std::min(rows, limit(largest.lefts.size())), rights};
 }
 }  // namespace
 
@@ -98,12 +110,14 @@ TraceTables::TraceTables(graph::Dag const& dag, std::size_t step_bytes) {
            dag.nodes[trace.left].scope, dag.nodes[trace.right].scope, dag.elements(trace.left)}]
         .push_back({{trace.left, trace.right}, id});
   }
+  double const all_work = count_work(dag).total();
   std::vector<Pair> pairs;
   for (auto& [kind, traces] : kinds) {
     std::ranges::sort(traces);
     pairs.clear();
     for (auto const& [pair, id] : traces) pairs.push_back(pair);
-    auto const [lefts, rights] = side_limits(dag, pairs, patterns[std::get<0>(kind)], step_bytes);
+    auto const [lefts, rights] =
+        side_limits(dag, pairs, patterns[std::get<0>(kind)], step_bytes, all_work);
     for (auto& nodes : cover_exactly(pairs, lefts, rights)) {
       auto& table =
           all.emplace_back(TraceTable{std::move(nodes), std::get<0>(kind), std::get<1>(kind)});
