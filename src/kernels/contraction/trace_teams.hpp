@@ -22,9 +22,8 @@ class TraceTiles {
     unsigned const slice = team.league_rank() % slices;
     ScratchNumbers const scratch = scratch_numbers(team, capacity);
     Shape const shape(tile.table, team.team_size());
-    Offset const length = (Offset(launch_.elements) + slices - 1) / slices;
-    Offset const begin = slice * length;
-    Offset const end = slice + 1 == slices ? Offset(launch_.elements) : begin + length;
+    auto const begin = static_cast<Offset>(launch_.elements * slice / slices);
+    auto const end = static_cast<Offset>(launch_.elements * (slice + 1) / slices);
     Number* const out = reinterpret_cast<Number*>(
         slices == 1 ? tile.table.results
                     : launch_.partial_sums + slice * launch_.sums + tile.first_sum);

@@ -193,6 +193,18 @@ TEST_P(Kernels, CombinationsInEveryLayout) {
   }
 }
 
+/// A GPU cuts it into 1,024 slices, which cannot be equal.
+TEST_P(Kernels, OneLongTrace) {
+  constexpr std::size_t elements = 1024 * 512 + 1;
+  Complex const* const ones = upload(Values(elements + 1024, 1));
+  auto const host = device->allocate_host(sizeof(Complex));
+  auto* const result = reinterpret_cast<Complex*>(host.get());
+  Traces const traces{elements, {ones}, {{0, 1, 0, 1, false, result}}};
+  queue->run(traces);
+  queue->wait();
+  EXPECT_EQ(*result, Complex(elements));
+}
+
 TEST_P(Kernels, TablesOfTraces) {
   using Sides = std::vector<std::pair<std::uint32_t, std::uint32_t>>;
   for (auto const& [elements, sides] : {std::pair{1U, Sides{{3, 2}, {260, 27}, {27, 260}}},
