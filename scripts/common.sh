@@ -8,6 +8,8 @@ build_packages=(
   libcli11-dev libfmt-dev nlohmann-json3-dev libgtest-dev libgmock-dev libxxhash-dev libopenmpi-dev
   openmpi-bin libeigen3-dev libpugixml-dev liblzf-dev
 )
+# shellcheck disable=SC2034  # for the scripts that source this one
+lint_packages=(git clang-format-19 clang-tidy-22 libomp-22-dev shellcheck)
 
 # A cluster's users must not meet a password prompt that they cannot answer.
 may_use_sudo() {

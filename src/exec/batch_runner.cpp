@@ -78,13 +78,13 @@ BatchRunner::BatchRunner(schedule::Schedule const& schedule, BatchSizes const& s
 }
 
 std::size_t BatchRunner::stride_of(graph::NodeId node) const {
-  return schedule::member_bytes(dag_->nodes[node].layout) / sizeof(Complex);
+  return schedule::member_stride(dag_->nodes[node].layout);
 }
 
 /// A member's terms are counted first, so that they can then be written side by side.
 Complex* const* BatchRunner::add_node(graph::Node const& node, Complex* const* addresses) {
   std::size_t const first = steps_.steps.size();
-  std::size_t const stride = schedule::member_bytes(node.layout) / sizeof(Complex);
+  std::size_t const stride = schedule::member_stride(node.layout);
   Complex* const result = *addresses++;
   for (std::size_t k = 0; k < node.members; ++k) steps_.steps.push_back({result + k * stride});
   auto const steps = std::span(steps_.steps).subspan(first);

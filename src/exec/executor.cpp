@@ -137,7 +137,7 @@ class Executor::Run final : public CommandSink {
         Complex* member = data;
         for (unsigned rest = node.blocks; rest != 0; rest &= rest - 1) {
           visit(node, std::countr_zero(rest), member);
-          member += schedule::member_bytes(node.layout) / sizeof(Complex);
+          member += schedule::member_stride(node.layout);
         }
       }
     };

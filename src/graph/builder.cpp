@@ -51,6 +51,12 @@ tensor::Reordering reordering(Axes const& from, Axes const& to, bool conjugate) 
   return result;
 }
 
+/// Of the copy that a member would need, as Builder::cost_of() counts it.
+double cost_of_mismatch(Axes const& axes, Axes const* wanted) {
+  if (wanted == nullptr || *wanted == axes) return 0;
+  return (wanted->all().back() == axes.all().back() ? 1.0 : 2.0) * count_elements(axes.layout);
+}
+
 std::uint8_t axes_among(Axes const& axes, Edges edges) {
   unsigned mask = 0;
   for (int axis = 0; axis < axes.layout.rank; ++axis) {
@@ -269,11 +275,7 @@ Builder::Arrangement Builder::best_arrangement(std::span<ViewTerm const> terms,
   auto const consider = [&](Arrangement const& trial) {
     auto const& [rows, common, columns, swapped, conjugate] = trial;
     Axes const result = joined(rows, columns);
-    double cost = 0;
-    if (wanted != nullptr && *wanted != result) {
-      double const strided = wanted->all().back() == result.all().back() ? 1 : 2;
-      cost = strided * members * count_elements(result.layout);
-    }
+    double cost = members * cost_of_mismatch(result, wanted);
     for (auto const& [first, second, coupling] : terms) {
       if (cost >= least) return;
       cost += best_reading(swapped ? second : first, rows, common, conjugate).cost;

@@ -16,6 +16,9 @@ using ItemId = std::uint32_t;
 [[nodiscard]] inline std::size_t member_bytes(tensor::Layout const& layout) {
   return (tensor::count_elements(layout) * sizeof(Complex) + 63) / 64 * 64;
 }
+[[nodiscard]] inline std::size_t member_stride(tensor::Layout const& layout) {
+  return member_bytes(layout) / sizeof(Complex);
+}
 [[nodiscard]] inline std::size_t bytes_of(graph::Dag const& dag, NodeId node) {
   return dag.nodes[node].members * member_bytes(dag.nodes[node].layout);
 }

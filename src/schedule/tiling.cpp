@@ -182,7 +182,9 @@ void cut_tile(graph::Dag const& dag, Node const& node, Complex const* block, Com
     std::size_t from = 0;
     std::size_t stride = 1;
     bool is_inside = true;
-    for (std::size_t axis = node.layout.rank, element = k, tile = node.tile; axis-- > 0;) {
+    std::size_t element = k;
+    std::size_t tile = node.tile;
+    for (auto axis = node.layout.rank; axis-- > 0;) {
       std::size_t const whole = dag.inputs[node.input].extents[axis];
       std::size_t const extent = node.layout.extents[axis];
       std::size_t const at = tile % count_tiles(whole, extent) * extent + element % extent;
