@@ -140,6 +140,7 @@ class Distillation final : public Method {
     return {};
   }
   [[nodiscard]] bool has_one_point_functions() const override { return true; }
+  [[nodiscard]] bool suits_line_counts() const override { return true; }
   void take_diagrams(Problems& /*problems*/) override {}
   [[nodiscard]] tensor::Expressions const& networks() const override {
     return study_->expansion().expressions;

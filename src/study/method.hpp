@@ -39,6 +39,8 @@ class Method {
   [[nodiscard]] virtual std::optional<physics::Operator> at_source(
       physics::Operator const& op) const = 0;
   [[nodiscard]] virtual bool has_one_point_functions() const = 0;
+  /// See wick::expand().
+  [[nodiscard]] virtual bool suits_line_counts() const = 0;
 
   /// Follows the expansion, and precedes all below. Adds a problem for each diagram that the method
   /// cannot give. Throws wick::LimitError.

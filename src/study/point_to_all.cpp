@@ -152,6 +152,8 @@ class PointToAll final : public Method {
     return point::at_one_site(op);
   }
   [[nodiscard]] bool has_one_point_functions() const override { return false; }
+  /// Each entry of a spin table costs products at every site.
+  [[nodiscard]] bool suits_line_counts() const override { return false; }
 
   void take_diagrams(Problems& problems) override {
     if (suits_propagators(*study_, problems)) reduction_ = point::reduce(study_->expansion());

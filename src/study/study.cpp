@@ -135,7 +135,8 @@ void Study::expand(bool use_symmetry, Problems& problems) {
     for (int const index : vacuum_.sources) {
       matrices.push_back({{unit}, {&deck_.operators[index].value}});
     }
-    expansion_ = wick::expand(matrices, quarks_of(deck_), use_symmetry);
+    expansion_ =
+        wick::expand(matrices, quarks_of(deck_), use_symmetry, method_->suits_line_counts());
     // The one-point functions are factors of diagrams that are counted here.
     for (auto const& [operators, output] : outputs_) diagrams_ += expansion_.diagrams[output];
     method_->take_diagrams(problems);

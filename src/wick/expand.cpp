@@ -39,11 +39,11 @@ void check_limit(double count, double limit, char const* what) {
 class Expander {
  public:
   Expander(std::vector<Matrix> const& matrices, Quarks const& quarks, bool use_symmetry,
-           tensor::Expressions& expressions)
+           bool by_line_counts, tensor::Expressions& expressions)
       : expressions_(&expressions),
         moves_(expressions.spins),
         sources_(expressions.catalog, quarks, elementals_of(matrices), use_symmetry),
-        patterns_(sources_, expressions, moves_),
+        patterns_(sources_, expressions, moves_, by_line_counts),
         topologies_(expressions, moves_) {
     for (auto const& [sinks, sources] : matrices)
       expressions.matrices.push_back({ids_of(sinks, Side::sink), ids_of(sources, Side::source)});
@@ -223,10 +223,11 @@ std::set<physics::Elemental> elementals_of(std::vector<Matrix> const& matrices) 
   return elementals;
 }
 
-Expansion expand(std::vector<Matrix> const& matrices, Quarks const& quarks, bool use_symmetry) {
+Expansion expand(std::vector<Matrix> const& matrices, Quarks const& quarks, bool use_symmetry,
+                 bool by_line_counts) {
   Expansion expansion;
   auto& expressions = expansion.expressions;
-  Expander expander(matrices, quarks, use_symmetry, expressions);
+  Expander expander(matrices, quarks, use_symmetry, by_line_counts, expressions);
   expander.run();
   expressions.variants = reordered_labels(expressions);
   expansion.sources = expander.sources();

@@ -29,7 +29,7 @@ struct Expansion {
 
 /// All Wick contractions with their signs; equal diagrams are merged, and cancelling ones dropped.
 /// The sign from the time boundary is left to the caller. Throws LimitError before the work that
-/// would pass a limit.
+/// would pass a limit. `by_line_counts` gives local baryons fewer diagrams, but denser spin tables.
 [[nodiscard]] Expansion expand(std::vector<Matrix> const& matrices, Quarks const& quarks,
-                               bool use_symmetry = true);
+                               bool use_symmetry = true, bool by_line_counts = true);
 }  // namespace quarkloom::wick

@@ -26,7 +26,7 @@ std::vector<PlacedField> ordered_fields(Content const& sink, Content const& sour
         int const first =
             static_cast<int>(std::ranges::find(hadron.fields, field) - hadron.fields.begin());
         fields.push_back({field, side, tensor::edge_at(vertex, port),
-                          tensor::edge_at(vertex, hadron.is_antisymmetric ? first : port)});
+                          tensor::edge_at(vertex, hadron.has_sorted_quarks ? first : port)});
         ++port;
       }
       ++vertex;

@@ -13,7 +13,7 @@ namespace quarkloom::wick {
 
 /// Calls visit(weight, network). The vertices are the sink's hadrons, then the source's.
 ///
-/// Equal quarks of an antisymmetric hadron can change places, so pairings with the same number of
+/// Equal sorted quarks of a hadron can change places, so pairings with the same number of
 /// lines of each flavor between each two hadrons are equal. Only one of them is visited, and its
 /// weight is its sign times their number. Three nucleons have 77 such where they have 2,880
 /// pairings.

@@ -90,12 +90,13 @@ std::optional<Patterns::Factor> Patterns::factor_of(physics::Vertex vertex, Side
   tensor::Label const label = sources_->label(vertex.elemental, side);
   bool const is_antisymmetric =
       expressions_->catalog.input_of(label).symmetry == tensor::Symmetry::antisymmetric;
-  if (is_antisymmetric) vertex = with_sorted_quarks(vertex);
+  bool const sorts = is_antisymmetric && sorts_quarks_;
+  if (sorts) vertex = with_sorted_quarks(vertex);
   auto table = spin_table(vertex, side);
   if (table.empty()) return {};
   auto const [spin, scale] = expressions_->spins.intern(std::move(table));
   coefficient *= scale;
-  Factor factor{label, spin, {vertex.fields, is_antisymmetric}, spin};
+  Factor factor{label, spin, {vertex.fields, is_antisymmetric, sorts}, spin};
   for (auto& field : factor.hadron.fields) field.bar = field.bar != (side == Side::source);
   for (int order = 1; order < tensor::count_orders(int(vertex.fields.size())); ++order)
     factor.spin_class = std::min(factor.spin_class, moves_->moved(spin, order, false).id);

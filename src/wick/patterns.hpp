@@ -19,9 +19,9 @@ namespace quarkloom::wick {
 /// The flavors of a vertex as it stands in the correlator: conjugated, if it is at the source.
 struct Hadron {
   std::vector<physics::Field> fields;  // by port
-  /// Then its elemental is antisymmetric, its fields are sorted, and its spin table is symmetric in
-  /// equal ones.
-  bool is_antisymmetric = false;
+  bool is_antisymmetric = false;       // its elemental
+  /// Then its fields are sorted, and its spin table is symmetric in equal ones.
+  bool has_sorted_quarks = false;
 
   auto operator<=>(Hadron const&) const = default;
 };
@@ -38,8 +38,12 @@ struct PatternTerm {
 
 class Patterns {
  public:
-  Patterns(Sources& sources, tensor::Expressions& expressions, tensor::SpinMoves& moves)
-      : sources_(&sources), expressions_(&expressions), moves_(&moves) {}
+  Patterns(Sources& sources, tensor::Expressions& expressions, tensor::SpinMoves& moves,
+           bool sorts_quarks)
+      : sources_(&sources),
+        expressions_(&expressions),
+        moves_(&moves),
+        sorts_quarks_(sorts_quarks) {}
 
   /// The operator at the sink, or its conjugate at the source.
   [[nodiscard]] std::vector<tensor::Monomial> monomials(physics::Operator const& op,
@@ -61,6 +65,7 @@ class Patterns {
   Sources* sources_;
   tensor::Expressions* expressions_;
   tensor::SpinMoves* moves_;
+  bool sorts_quarks_;
   std::map<Content, std::uint32_t> content_ids_;
   std::vector<Content const*> contents_;
   std::map<PatternTerm, std::uint32_t> term_ids_;
