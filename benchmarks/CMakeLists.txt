@@ -1,5 +1,6 @@
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
-add_executable(quarkloom-benchmark ${sources} ../tests/support/propagator_writer.cpp)
+add_executable(quarkloom-benchmark ${sources} ../tests/support/counting_vendor.cpp
+               ../tests/support/propagator_writer.cpp)
 target_include_directories(quarkloom-benchmark PRIVATE ${PROJECT_SOURCE_DIR}/tests)
 target_link_libraries(quarkloom-benchmark PRIVATE quarkloom::commands CLI11::CLI11 LAPACK::LAPACK
                       yaml-cpp::yaml-cpp)

@@ -52,6 +52,11 @@ std::vector<campaign::Report> Bench::run(std::vector<Variant> const& variants) {
   return best;
 }
 
+campaign::Report Bench::rehearse(kernels::Device& device) const {
+  std::ostringstream ignored;
+  return commands::run(write_deck(0), {.overwrite = true}, *job_, device, {ignored, ignored});
+}
+
 campaign::Report Bench::plan(study::Options const& options) const {
   std::ostringstream ignored;
   return commands::plan(write_deck(0), options, *campaign::open_device(options, *job_), ignored);

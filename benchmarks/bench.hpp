@@ -26,6 +26,9 @@ class Bench {
   /// them alike. Throws if their correlators differ by more than rounding.
   [[nodiscard]] std::vector<campaign::Report> run(std::vector<Variant> const& variants);
 
+  /// One run on another device, whose results are not looked at.
+  [[nodiscard]] campaign::Report rehearse(kernels::Device& device) const;
+
   [[nodiscard]] campaign::Report plan(study::Options const& options) const;
 
   /// The device's rate on one large complex product for each worker, in FLOP/s.

@@ -13,6 +13,7 @@
 #include "core/machine.hpp"
 #include "formats/eigenvector_data.hpp"
 #include "kernel_tables.hpp"
+#include "kernels/contraction/gpu/vendor.hpp"
 #include "kernels/elementals/elementals.hpp"
 #include "scratch_folder.hpp"
 #include "timing.hpp"
@@ -34,14 +35,15 @@ formats::EigenvectorData make_vectors(formats::EigenvectorShape const& shape) {
 }
 
 double kernel_seconds(formats::EigenvectorShape shape, kernels::StandingWaves const& waves,
-                      int repeats) {
+int repeats, kernels::Vendor* gpu) {
   shape.nt = 1;
   auto const slice = make_vectors(shape).values;
-  kernels::LocalElementals kernel(shape.lattice, shape.vectors, available_cores());
+  kernels::ElementalSizes const sizes{shape.lattice, std::size_t(shape.vectors), waves.momenta.size(), true};
+  auto const kernel = gpu != nullptr ? make_gpu_elementals(*gpu, sizes) : make_host_elementals(sizes, available_cores());
   std::vector<Complex> triples(waves.momenta.size() * kernels::count_triples(shape.vectors));
   return fastest(repeats, [&] {
-    kernel.load(slice);
-    kernel.baryons(waves, triples);
+    kernel->load(slice);
+    kernel->baryons(waves, triples);
   });
 }
 
@@ -59,10 +61,11 @@ std::size_t peak_mebibytes(auto const& action) {
 }
 }  // namespace
 
-std::vector<Row> measure_elementals(Effort effort) {
+std::vector<Row> measure_elementals(Effort const& effort) {
   constexpr int extent = 24;
   int const vectors = static_cast<int>(96 * effort.scale);
-  double const zgemm = zgemm_rate(effort.repeats, true);
+  auto const gpu = kernels::find_gpu(0);
+  double const zgemm = zgemm_rate(effort.repeats);
   std::vector<Row> rows{{"lattice", "vectors", "momenta", "ZGEMM GF/s", "kernel s per slice",
                          "of ZGEMM rate", "command s", "of ZGEMM rate", "peak MiB"}};
   for (auto const& [nt, max_p2] : {std::pair{2, 0}, {8, 0}, {2, 1}, {2, 4}}) {
@@ -70,14 +73,14 @@ std::vector<Row> measure_elementals(Effort effort) {
     kernels::StandingWaves const waves(shape.lattice, max_p2);
     double const flops = campaign::flops_per_multiply_add * kernels::count_triples(vectors) *
                          shape.vector_size() * waves.momenta.size();
-    double const kernel = kernel_seconds(shape, waves, effort.repeats);
+    double const kernel = kernel_seconds(shape, waves, effort.repeats, gpu.get());
 
     ScratchFolder const folder;
     commands::ElementalOptions const options{.eigenvectors = folder.path() / "eigenvectors.h5",
                                              .output = folder.path() / "elementals.h5",
                                              .max_p2 = max_p2,
                                              .baryons = true,
-                                             .overwrite = true};
+                                             .overwrite = true, .gpu = gpu.get()};
     formats::write_eigenvectors(options.eigenvectors, make_vectors(shape));
     double command = 0;
     std::size_t const peak = peak_mebibytes([&] {

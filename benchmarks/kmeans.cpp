@@ -31,7 +31,7 @@ std::vector<double> random_coordinates(std::size_t count) {
 }
 }  // namespace
 
-std::vector<Row> measure_kmeans(Effort effort) {
+std::vector<Row> measure_kmeans(Effort const& effort) {
   auto const count = static_cast<std::size_t>(100'000 * effort.scale);
   std::string const space = kernels::kmeans_space();
   std::vector<Row> rows{{"space", "contention", "points", "dimensions", "clusters", "inertia",

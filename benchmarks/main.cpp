@@ -9,6 +9,7 @@
 #include "files/atomic_file.hpp"
 #include "inputs.hpp"
 #include "sections.hpp"
+#include "whole_studies.hpp"
 
 namespace {
 using namespace quarkloom::benchmarks;
@@ -34,6 +35,8 @@ void keep_chosen(std::vector<Item>& items, Names const& chosen) {
 }
 
 void print(std::string const& title, std::vector<Row> rows) {
+  std::string const last_line = rows.back().size() == 1 ? "\n" + rows.back().front() + "\n" : "";
+  if (!last_line.empty()) rows.pop_back();
   std::vector<std::size_t> widths(rows.front().size());
   for (auto const& row : rows) {
     for (std::size_t k = 0; k < row.size(); ++k) widths[k] = std::max(widths[k], row[k].size());
@@ -47,7 +50,7 @@ void print(std::string const& title, std::vector<Row> rows) {
       std::cout << fmt::format("| {:<{}} ", row[k], widths[k]);
     std::cout << "|\n";
   }
-  std::cout.flush();
+  std::cout << last_line << std::flush;
 }
 }  // namespace
 
@@ -61,7 +64,7 @@ int main(int argc, char** argv) try {
   double scale = 1;
   CLI::App app("Times quarkloom on random inputs of realistic sizes");
   add_choice(app, "--sections", section_names, sections, kernel_tables);
-  add_choice(app, "--workloads", workload_names, workloads);
+  add_choice(app, "--workloads", workload_names, workloads, all_studies());
   app.add_option("--repeats", repeats, "Runs of which the fastest counts")
       ->check(CLI::Range(1, 100));
   app.add_option("--scale", scale, "Multiplies the number of vectors")->check(CLI::Range(0.1, 8.0));
@@ -101,7 +104,7 @@ int main(int argc, char** argv) try {
             << quarkloom::campaign::open_device({}, *quarkloom::comm::make_single_job())->name()
             << '\n';
   for (std::size_t k = 0; k < sections.size(); ++k) print(sections[k].name, tables[k]);
-  for (auto const& [name, measure] : kernel_tables) print(name, measure({repeats, scale}));
+  for (auto const& [name, measure] : kernel_tables) print(name, measure({repeats, scale, workload_names}));
   return 0;
 } catch (std::exception const& error) {
   std::cerr << "error: " << error.what() << '\n';

@@ -97,7 +97,7 @@ double seconds_to_scan(point::Slicing const& slicing, int repeats) {
 }
 }  // namespace
 
-std::vector<Row> measure_point_to_all(Effort effort) {
+std::vector<Row> measure_point_to_all(Effort const& effort) {
   int const length = std::max(4, static_cast<int>(32 * std::cbrt(effort.scale)));
   ScratchFolder const folder;
   std::vector<Complex> slice(std::size_t{kernels::site_components} * length * length * length);
@@ -124,11 +124,12 @@ std::vector<Row> measure_point_to_all(Effort effort) {
     auto const reduction = point::reduce(study.expansion());
     auto const slicing = point::slice(reduction, file.box(), device->batch_limits(),
                                       device->is_host(), SIZE_MAX, SIZE_MAX);
-    point::SiteSummer summer(reduction, slicing, {}, 0, *device);
+    point::SiteSummer summer(reduction, slicing, *device);
+    summer.prepare({}, 0);
     std::set<std::byte*> filled;
     std::mutex reading_once;
     double const kernel = fastest(3 * effort.repeats + 1, [&] {
-      (void)summer.sum([&](int quark, int z, int planes, std::byte* to) {
+      (void)summer.sum(0, [&](int quark, int z, int planes, std::byte* to) {
         std::scoped_lock const lock(reading_once);
         if (filled.insert(to).second) file.read(quark, 0, z, planes, to);
       });

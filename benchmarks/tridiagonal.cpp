@@ -97,7 +97,7 @@ Row measure(TridiagonalSystems const& systems, std::string const& kind, int repe
 }
 }  // namespace
 
-std::vector<Row> measure_tridiagonal(Effort effort) {
+std::vector<Row> measure_tridiagonal(Effort const& effort) {
   auto const unknowns = static_cast<std::size_t>(effort.scale * (1U << 22U));
   std::vector<Row> rows{{"matrices", "unknowns", "systems", "threads", "dgtsv ns per unknown",
                          "workers ns", "speed-up",

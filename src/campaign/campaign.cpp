@@ -14,6 +14,7 @@
 #include "comm/together.hpp"
 #include "comm/units.hpp"
 #include "core/message.hpp"
+#include "hdf5/hdf5.hpp"
 
 namespace quarkloom::campaign {
 namespace {
@@ -53,6 +54,7 @@ class Opened {
   [[nodiscard]] bool is_finished() const { return store_.finished().has_value(); }
 
   void save(results::PairValues values) {
+    auto const turn = hdf5::take_turn();
     if (!values.empty()) store_.save(std::move(values), fingerprints());
   }
 
@@ -132,6 +134,8 @@ class Rank {
       auto const outcome = message.next<exec::Outcome>();
       report.statistics += outcome.statistics;
       report.stalls += outcome.stalls;
+      report.host += outcome.host;
+      report.contracting = std::max(report.contracting, outcome.seconds);
       report.concurrency = std::max(report.concurrency, outcome.concurrency);
       report.time_pairs += message.next<std::size_t>();
     }
@@ -167,8 +171,7 @@ class Rank {
     for (auto const& each : unfinished())
       groups.push_back(Missing(pairs_, each.saved, sources_).groups);
     auto const units = comm::make_units(groups, job_->size());
-    exec::Executor executor(campaign_->compiled.program, device, campaign_->options.concurrency);
-    study::Machine const machine{campaign_->compiled, device, executor};
+    study::Machine machine(campaign_->compiled, device, campaign_->options.concurrency);
     while (!monitor_.look()) {
       auto const taken = static_cast<std::size_t>(job_->add(next_unit, 1));
       if (taken >= units.size()) return;
@@ -196,7 +199,7 @@ class Rank {
     return *opened_;
   }
 
-  void compute(comm::Unit const& unit, study::Machine const& machine) {
+  void compute(comm::Unit const& unit, study::Machine& machine) {
     std::size_t const index = unit.config;
     Opened& opened = open(index);
     if (opened.is_finished()) {
@@ -222,9 +225,7 @@ class Rank {
                 [&](results::PairValues values) { opened.save(std::move(values)); });
             return !monitor_.look();
           });
-      outcome_.statistics += outcome.statistics;
-      outcome_.stalls += outcome.stalls;
-      outcome_.concurrency = outcome.concurrency;
+      outcome_ += outcome;
     } catch (InputError const&) {
       throw;
     } catch (std::exception const&) {

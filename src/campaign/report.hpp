@@ -21,7 +21,9 @@ struct Report {
 
   // Of a run.
   std::optional<double> seconds;
+  double contracting = 0;  // those of the seconds in which the executor ran, on the busiest rank
   exec::Stalls stalls;
+  exec::HostSeconds host;
   exec::Concurrency concurrency;
   std::size_t finished_before = 0;
   std::vector<int> written, bad, left;  // configurations

@@ -1,9 +1,16 @@
 #include "core/duration.hpp"
 
+#include <ctime>
 #include <regex>
 #include <string>
 
 namespace quarkloom {
+double thread_seconds() {
+  timespec time{};
+  clock_gettime(CLOCK_THREAD_CPUTIME_ID, &time);
+  return time.tv_sec + 1e-9 * time.tv_nsec;
+}
+
 std::optional<Seconds> parse_duration(std::string_view text) {
   static std::regex const with_unit(R"((\d{1,9}(?:\.\d{1,9})?)([smh]?))");
   static std::regex const clock(R"((?:(\d{1,4})-)?(\d{1,5}):([0-5]\d):([0-5]\d))");

@@ -1,4 +1,4 @@
-// core/duration.hpp: lengths of time as users write them.
+// core/duration.hpp: lengths of time, as users write them and as threads spend them.
 #pragma once
 #include <chrono>
 #include <optional>
@@ -6,6 +6,9 @@
 
 namespace quarkloom {
 using Seconds = std::chrono::duration<double>;
+
+/// The processor time that the calling thread has used.
+[[nodiscard]] double thread_seconds();
 
 /// Reads 90s, 30m, 1.5h, plain seconds, HH:MM:SS and D-HH:MM:SS. Refuses two fields, as in 12:30,
 /// which batch systems read in different ways.

@@ -33,7 +33,7 @@ BatchSizes sizes_of(Batch const& batch, schedule::Schedule const& schedule) {
       continue;
     }
     auto const& table = schedule.traces.all[id];
-    sizes.addresses += 1 + count_nodes(table);
+    sizes.addresses += count_nodes(table);
     sizes.pairs += schedule.traces.pairs(table);
     for (auto const& [lefts, rights] : schedule.traces.patterns[table.pattern].rectangles) {
       ++sizes.tables;
@@ -62,14 +62,15 @@ BatchSizes largest_batch(Program const& program) {
   return most;
 }
 
-BatchRunner::BatchRunner(schedule::Schedule const& schedule, BatchSizes const& sizes,
-                         kernels::Device& device)
-    : schedule_(&schedule),
-      dag_(&schedule.dag),
+BatchRunner::BatchRunner(Program const& program, BatchSizes const& sizes, std::size_t raw_values,
+                         std::span<Recorded> recorded, kernels::Device& device)
+    : schedule_(&program.schedule),
+      dag_(&program.schedule.dag),
+      recorded_(recorded),
       queue_(device.make_queue()),
       pairs_(device.allocate_host(sizes.pairs * sizeof(Complex))),
       sums_(sizes.sums) {
-  queue_->reserve(sizes.products);
+  queue_->reserve({sizes.products, sizes.pairs, sizes.addresses, std::size_t(program.lanes), raw_values});
   steps_.steps.reserve(sizes.steps);
   steps_.addends.reserve(sizes.addends);
   steps_.products.reserve(sizes.products);
@@ -125,17 +126,36 @@ Complex* const* BatchRunner::add_node(graph::Node const& node, Complex* const* a
   return addresses;
 }
 
-void BatchRunner::run_steps(BatchWork const& work, kernels::Share share) {
+template <class SpellOut>
+kernels::Recording const* BatchRunner::recording_of(BatchWork const& work, SpellOut spell_out) {
+  if (work.id == BatchWork::unique) return nullptr;
+  auto& [mutex, was_tried, recording] = recorded_[work.id];
+  std::scoped_lock const lock(mutex);
+  if (!std::exchange(was_tried, true)) {
+    recording = queue_->record(spell_out(), std::span(work.addresses).first(work.addresses.size() / work.lanes));
+  }
+  return recording.get();
+}
+
+kernels::Steps const& BatchRunner::spell_out_steps(BatchWork const& work, std::size_t lanes) {
   steps_.layout = dag_->nodes[work.members.front()].layout;
   steps_.shape = dag_->nodes[work.members.front()].shape;
   steps_.steps.clear();
   steps_.addends.clear();
   steps_.products.clear();
   Complex* const* addresses = work.addresses.data();
-  for (std::size_t lane = 0; lane < work.lanes; ++lane) {
+  for (std::size_t lane = 0; lane < lanes; ++lane) {
     for (auto const id : work.members) addresses = add_node(dag_->nodes[id], addresses);
   }
-  queue_->run(steps_, share);
+  return steps_;
+}
+
+void BatchRunner::run_steps(BatchWork const& work, kernels::Share share) {
+  if (auto const* recording = recording_of(work, [&]() -> auto& { return spell_out_steps(work, 1); })) {
+    queue_->replay(*recording, work.addresses, nullptr);
+  } else {
+    queue_->run(spell_out_steps(work, work.lanes), share);
+  }
   queue_->wait();
 }
 
@@ -184,29 +204,37 @@ void BatchRunner::apply_weights(schedule::TraceTable const& table, Complex const
   }
 }
 
-void BatchRunner::run_traces(BatchWork const& work, kernels::Share share) {
-  auto const& tables = schedule_->traces.all;
-  auto const for_each_table = [&](auto visit) {
-    Complex* const* addresses = work.addresses.data();
-    std::size_t const count = work.lanes * work.members.size();
-    for (std::size_t k = 0; k < share.end(count); ++k) {
-      auto const& table = tables[work.members[k % work.members.size()]];
-      if (k >= share.begin(count)) visit(table, addresses);
-      addresses += 1 + count_nodes(table);
-    }
-  };
-  traces_.elements = dag_->elements(tables[work.members.front()].nodes.lefts.front());
+schedule::TraceTable const& BatchRunner::table_of(BatchWork const& work, std::size_t k) const {
+  return schedule_->traces.all[work.members[k % work.members.size()]];
+}
+
+kernels::Traces const& BatchRunner::spell_out_traces(BatchWork const& work, std::size_t first, std::size_t end) {
+  traces_.elements = dag_->elements(table_of(work, 0).nodes.lefts.front());
   traces_.operands.clear();
   traces_.tables.clear();
-  auto* pairs = reinterpret_cast<Complex*>(pairs_.get());
-  for_each_table(
-      [&](auto const& table, auto addresses) { pairs = add_table(table, addresses + 1, pairs); });
-  queue_->run(traces_);
+  Complex* const* addresses = work.addresses.data();
+  Complex* results = pairs();
+  for (std::size_t k = 0; k < end; ++k) {
+    if (k >= first) results = add_table(table_of(work, k), addresses, results);
+    addresses += count_nodes(table_of(work, k));
+  }
+  return traces_;
+}
+
+void BatchRunner::run_traces(BatchWork const& work, kernels::Share share) {
+  std::size_t const tables = work.members.size();
+  std::size_t const first = share.begin(work.lanes * tables);
+  std::size_t const end = share.end(work.lanes * tables);
+  if (auto const* recording = recording_of(work, [&]() -> auto& { return spell_out_traces(work, 0, tables); })) {
+    queue_->replay(*recording, work.addresses, pairs());
+  } else {
+    queue_->run(spell_out_traces(work, first, end));
+  }
   queue_->wait();
-  pairs = reinterpret_cast<Complex*>(pairs_.get());
-  for_each_table([&](auto const& table, auto addresses) {
-    apply_weights(table, pairs, *addresses);
-    pairs += schedule_->traces.pairs(table);
-  });
+  Complex const* results = pairs();
+  for (std::size_t k = first; k < end; ++k) {
+    apply_weights(table_of(work, k), results, work.scalars[k / tables]);
+    results += schedule_->traces.pairs(table_of(work, k));
+  }
 }
 }  // namespace quarkloom::exec

@@ -32,6 +32,10 @@ constexpr double cost_of_reading = 40;  // an element
 constexpr double cost_of_byte = 20;
 constexpr double most_extra_work = 1.3;
 
+// Blocks rest for this many commands if the pool has others, so that the inputs of the next sink
+// times can arrive while the present ones are in use.
+constexpr memory::Ticket lag_for_gpu = 512;
+
 constexpr std::size_t batches_to_check = 2'000;
 constexpr std::size_t batches_to_compare = 50'000;
 constexpr std::size_t batches_to_predict = 2'000'000;
@@ -102,8 +106,8 @@ class Fitter {
     Program program{schedule::make_schedule(*dag_, options_), sources_to_hold(*dag_, pairs_)};
     program.lanes = std::clamp(static_cast<int>(count_distinct(pairs_, &schedule::TimePair::sink)),
                                1, constraints_.batch_limits.lanes);
-    program.memory = {budget(), constraints_.policy,
-                      4 * memory::Ticket(constraints_.batch_limits.workers + 1), 0, false};
+    program.memory = {budget(), constraints_.policy, usual_lag(), 0, false};
+    program.readers = constraints_.batch_limits.readers;
     program.barriers = constraints_.ordering == Ordering::levels;
     while (program.lanes > 1 && is_tight(program)) --program.lanes;
     // Smaller batches cost less than evictions do.
@@ -115,6 +119,7 @@ class Fitter {
     }
     if (peak_of(program) <= budget()) {
       trim_capacity(program);
+      choose_route(program);
     } else {
       program = squeezed(program);
     }
@@ -124,6 +129,8 @@ class Fitter {
 
  private:
   [[nodiscard]] std::size_t budget() const { return constraints_.device_bytes; }
+
+  [[nodiscard]] memory::Ticket usual_lag() const { return 4 * memory::Ticket(constraints_.batch_limits.workers + 1); }
 
   static std::size_t peak_of(Program const& program) {
     return schedule::peak_bytes(program.schedule, program.sources, program.lanes);
@@ -141,6 +148,20 @@ class Fitter {
       for (auto const bytes : TensorIds(program).sizes()) useful += bytes;
     }
     program.memory.capacity = std::min(budget(), useful);
+  }
+
+  /// With room to spare, nothing is evicted, and inputs need no copies on the host. A GPU then takes
+  /// some of the budget for the raw values that each worker converts.
+  void choose_route(Program& program) const {
+    auto const& limits = constraints_.batch_limits;
+    if (is_tight(program) || !(constraints_.pool_is_on_host || limits.converts_inputs)) return;
+    if (!constraints_.pool_is_on_host) {
+      std::size_t const raw = limits.workers * Staging(program, *loader_).elements * sizeof(Complex);
+      if (raw > budget() / 8) return;
+      program.memory.capacity = std::min(program.memory.capacity, budget() - raw);
+      program.memory.lag = lag_for_gpu;
+    }
+    program.reads_into_pool = true;
   }
 
   /// The schedules to try, with the order for ample memory first.
@@ -166,6 +187,7 @@ class Fitter {
     auto const tiled = sliced(*dag_, budget());
     auto const& dag = tiled ? *tiled : *dag_;
     Program trial{{}, ample.sources, 1, ample.memory, false, false, ample.barriers};
+    trial.readers = ample.readers;
     trial.memory.keep_staged = true;
     trial.memory.reserve = budget() / 32;
     std::optional<Program> best;
@@ -216,6 +238,7 @@ class Fitter {
     limit_pool(constraints_.host_bytes / 2);
     if (is_enough()) return;
     limit_pool(0);
+    program.memory.lag = std::min(program.memory.lag, usual_lag());
     program.most_buffers = 2;
     if (is_enough()) return;
     program.memory.keep_staged = false;

@@ -13,7 +13,7 @@ namespace quarkloom::exec {
 struct Read {
   struct Target {
     graph::NodeId node;
-    Complex* data;  // on the host
+    Complex* data;  // see Program::reads_into_pool
   };
 
   int input = 0;
@@ -23,17 +23,21 @@ struct Read {
 
 /// Nodes or tables of traces, for each of some time pairs.
 struct BatchWork {
+  static constexpr std::size_t unique = SIZE_MAX;
+
+  std::size_t id = unique;  // equal for the commands of one batch of the schedule
   std::vector<std::uint32_t> members;
   std::size_t lanes = 0;
-  /// For each lane and member: its result and then its operands, in the order of
-  /// graph::for_each_operand(), or lefts before rights. The result of traces is the host block of
-  /// their scope.
+  /// For each lane and member: a node and then its operands, in the order of
+  /// graph::for_each_operand(), or a table's lefts and then its rights.
   std::vector<Complex*> addresses;
+  std::vector<Complex*> scalars;  // for each lane of traces, the host block of their scope
 };
 
 /// Turns a time pair's traces into its outputs.
 struct Finish {
   std::size_t pair = 0;
+  int lane = 0;
   std::array<Complex const*, 3> traces{};  // by Schedule::index_of()
 };
 

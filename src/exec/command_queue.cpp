@@ -40,11 +40,11 @@ bool CommandQueue::may_read() const {
 
 void CommandQueue::wake() {
   if (is_over()) {
-    for (auto* threads : {&for_workers_, &for_reader_, &for_issuer_}) threads->notify_all();
+    for (auto* threads : {&for_workers_, &for_readers_, &for_issuer_}) threads->notify_all();
     return;
   }
   if (idle_workers_ > 0 && has_task()) for_workers_.notify_one();
-  if (being_read_ == 0 && may_read()) for_reader_.notify_one();
+  if (may_read()) for_readers_.notify_one();
   // The issuer refills in bursts, so that it seldom takes a core from a worker.
   if (issuer_waits_ && 4 * (next_ - oldest_) <= 3 * slots_.size()) for_issuer_.notify_one();
 }
@@ -76,7 +76,8 @@ void CommandQueue::submit() {
     if (other >= oldest_ && other > waits.all_until && !slot(other).is_done)
       wait_in(slot(other).on_done);
   }
-  if (command(ticket).kind == Command::Kind::read) {
+  own.is_unread = command(ticket).kind == Command::Kind::read;
+  if (own.is_unread) {
     ++unread_;
   } else {
     meet(ticket);
@@ -111,20 +112,23 @@ void CommandQueue::meet(Ticket ticket) {
 
 std::optional<CommandQueue::Task> CommandQueue::next_read(std::optional<Task> const& done) {
   std::unique_lock lock(mutex_);
-  if (done && done->command != nullptr) meet(done->ticket);
-  being_read_ = 0;
+  if (done && done->command != nullptr) {
+    slot(done->ticket).is_unread = false;
+    meet(done->ticket);
+  }
   wake();
-  if (!for_reader_.wait_for(lock, readers_patience, [&] { return is_over() || may_read(); }))
+  if (!for_readers_.wait_for(lock, readers_patience, [&] { return is_over() || may_read(); }))
     return Task{};
   if (is_over()) return {};
   next_read_ = std::max(next_read_, oldest_);
   while (command(next_read_).kind != Command::Kind::read) ++next_read_;
-  being_read_ = next_read_++;
+  Ticket const ticket = next_read_++;
   --unread_;
   ++buffers_in_use_;
-  slot(being_read_).buffer = free_buffers_.back();
+  slot(ticket).buffer = free_buffers_.back();
   free_buffers_.pop_back();
-  return Task{being_read_, &command(being_read_), 0, slot(being_read_).buffer};
+  wake();
+  return Task{ticket, &command(ticket), 0, slot(ticket).buffer};
 }
 
 void CommandQueue::complete(Task const& task) {
@@ -145,9 +149,8 @@ void CommandQueue::complete(Task const& task) {
 
 double& CommandQueue::cause_of_idling() {
   Ticket const end = std::min(next_, oldest_ + throttle_.setting().in_flight);
-  for (Ticket ticket = std::max(oldest_, being_read_ != 0 ? being_read_ : next_read_); ticket < end;
-       ++ticket) {
-    if (command(ticket).kind == Command::Kind::read) return recent_stalls_.unread;
+  for (Ticket ticket = oldest_; ticket < end; ++ticket) {
+    if (slot(ticket).is_unread) return recent_stalls_.unread;
   }
   return ready_.empty() ? recent_stalls_.dependent : recent_stalls_.held_back;
 }

@@ -34,7 +34,7 @@ class CommandQueue {
   void submit();
   void close();
 
-  /// For the reader: reports the read `done`, if any, and waits for the next. Empty at the end, and
+  /// For a reader: reports the read `done`, if any, and waits for the next. Empty at the end, and
   /// without a command if a few milliseconds pass first.
   std::optional<Task> next_read(std::optional<Task> const& done);
 
@@ -50,7 +50,7 @@ class CommandQueue {
   // Once all threads have ended.
   void rethrow() const;
   [[nodiscard]] Stalls const& stalls() const { return all_stalls_; }
-  [[nodiscard]] Concurrency const& concurrency() const { return throttle_.setting(); }
+  [[nodiscard]] Throttle const& throttle() const { return throttle_; }
 
  private:
   using Clock = std::chrono::steady_clock;
@@ -60,7 +60,7 @@ class CommandQueue {
     int unmet = 0;  // the dependency counter
     int parts_started = 0, parts_done = 0;
     int buffer = 0;
-    bool is_done = false;
+    bool is_unread = false, is_done = false;
     std::vector<Ticket> on_done;     // commands that wait for this one
     std::vector<Ticket> on_retired;  // commands that wait for this and all before it
   };
@@ -76,7 +76,7 @@ class CommandQueue {
   void wake();
 
   std::mutex mutex_;
-  std::condition_variable for_workers_, for_reader_, for_issuer_;
+  std::condition_variable for_workers_, for_readers_, for_issuer_;
   std::vector<Command> commands_;
   std::vector<Slot> slots_;
   Ticket oldest_ = 1, next_ = 1, next_read_ = 1;
@@ -84,7 +84,6 @@ class CommandQueue {
   std::vector<int> free_buffers_;
   int buffers_in_use_ = 0;
   int unread_ = 0;  // reads that are issued but not started
-  Ticket being_read_ = 0;
   int idle_workers_ = 0;
   bool is_closed_ = false, is_abandoned_ = false, issuer_waits_ = false;
   std::exception_ptr error_;

@@ -34,8 +34,8 @@ void Encoder::add_steps(BatchWork& work) const {
 
 void Encoder::add_traces(BatchWork& work, Complex* results) const {
   auto const add = [&](graph::NodeId node) { work.addresses.push_back(address(node)); };
+  work.scalars.push_back(results);
   for (auto const id : work.members) {
-    work.addresses.push_back(results);
     std::ranges::for_each(schedule_->traces.all[id].nodes.lefts, add);
     std::ranges::for_each(schedule_->traces.all[id].nodes.rights, add);
   }
@@ -49,6 +49,7 @@ void reserve_for(Program const& program, BatchSizes const& sizes, std::span<Comm
     command.copies.reserve(sizes.addresses);
     command.batch.members.reserve(sizes.members);
     command.batch.addresses.reserve(sizes.addresses);
+    command.batch.scalars.reserve(program.lanes);
     command.read.targets.reserve(targets);
   }
 }

@@ -22,12 +22,13 @@ class Loader {
 
   [[nodiscard]] virtual std::size_t staging_size(int input) const = 0;
 
-  /// Called only by the thread that calls Executor::run().
+  /// Called by any of the program's readers, in the order of the commands if there is only one.
   virtual void read(int input, schedule::TimePair times, std::span<Complex> staging) const = 0;
 
-  /// Called by any worker. Writes each block that is not null.
+  /// Called by any worker. Writes each block that is not null. If there is a `device`, the blocks
+  /// are in its memory.
   virtual void convert(int input, schedule::TimePair times, std::span<Complex> staging,
-                       std::span<Complex* const> blocks) const = 0;
+                       std::span<Complex* const> blocks, tensor::Converter* device) const = 0;
 };
 
 /// Takes the DAG's outputs for the pair with this index. Calls come one at a time, from any thread.
@@ -37,10 +38,24 @@ using Receiver = std::function<void(std::size_t, std::span<Complex const>)>;
 /// on.
 using Heartbeat = std::function<bool()>;
 
+/// Processor time on the host, summed over its threads.
+struct HostSeconds {
+  double reading = 0, converting = 0, issuing = 0;
+  double working = 0;  // on batches and copies; with a GPU, describing them and weighting traces
+  double projecting = 0;
+
+  HostSeconds& operator+=(HostSeconds const& other);
+};
+
 struct Outcome {
   Statistics statistics;  // for a run that was stopped, of as many pairs as it finished
   Stalls stalls;
   Concurrency concurrency;  // at the end
+  HostSeconds host;
+  double seconds = 0;  // by the clock
+
+  /// Adds a later run.
+  Outcome& operator+=(Outcome const& other);
 };
 
 /// The host memory for inputs that have been read but not converted.
@@ -52,10 +67,13 @@ struct Staging {
   [[nodiscard]] std::size_t bytes() const { return buffers * elements * sizeof(Complex); }
 };
 
-/// Keeps its memory from one run to the next.
+/// Keeps its memory, queues and recordings from one run to the next.
 class Executor {
  public:
   Executor(Program const& program, kernels::Device& device, std::optional<Concurrency> fixed = {});
+  Executor(Executor const&) = delete;
+  Executor& operator=(Executor const&) = delete;
+  ~Executor();
 
   /// The pairs must be distinct. Whatever the loader, the receiver or the device throws ends the
   /// run, and is thrown from here once all threads have stopped.
@@ -63,13 +81,9 @@ class Executor {
               Receiver const& receiver, Heartbeat const& heartbeat = {});
 
  private:
+  struct Lasting;
   class Run;
 
-  Program const* program_;
-  kernels::Device* device_;
-  std::optional<Concurrency> fixed_;
-  kernels::Storage pool_, staging_;
-  std::size_t staging_bytes_ = 0;
-  std::vector<std::pair<kernels::Storage, std::size_t>> slabs_;  // of host blocks, with their sizes
+  std::unique_ptr<Lasting> lasting_;
 };
 }  // namespace quarkloom::exec

@@ -155,6 +155,16 @@ class Issuer final : public memory::Client {
   void read(UnitId wanted, Lane const& lane) {
     int const input = schedule_->dag.nodes[schedule_->units[wanted].node].input;
     waits_.clear();
+    ++issued_.statistics.reads;
+    if (program_->reads_into_pool) {
+      TensorId const id = tensor(wanted, lane);
+      manager_.receive(id, now_, waits_);
+      emit_read(input, lane, [&](auto add) {
+        for (auto const node : schedule_->of_input[input]) add(node, sink_->pool() + manager_.offset(id));
+      });
+      manager_.expect(id, now_);
+      return;
+    }
     staged_.clear();
     for (auto const node : schedule_->of_input[input]) {
       auto const [unit, offset] = schedule_->locations[node];
@@ -168,15 +178,21 @@ class Issuer final : public memory::Client {
         staged_.emplace_back(node, manager_.stage(id, now_, waits_));
       }
     }
-    ++issued_.statistics.reads;
+    emit_read(input, lane, [&](auto add) {
+      for (auto const& [node, block] : staged_) add(node, host_address(block));
+    });
+  }
+
+  /// list_targets(add) calls add(node, the start of its unit) for each node that the read yields.
+  template <class ListTargets>
+  void emit_read(int input, Lane const& lane, ListTargets list_targets) {
     emit(Command::Kind::read, waits_, [&](Command& command) {
       command.read.input = input;
       command.read.times = lane.times;
       command.read.targets.clear();
-      for (auto const& [node, block] : staged_) {
-        std::byte* const data = host_address(block) + schedule_->locations[node].offset;
-        command.read.targets.push_back({node, reinterpret_cast<Complex*>(data)});
-      }
+      list_targets([&](graph::NodeId node, std::byte* unit) {
+        command.read.targets.push_back({node, reinterpret_cast<Complex*>(unit + schedule_->locations[node].offset)});
+      });
     });
   }
 
@@ -202,7 +218,7 @@ class Issuer final : public memory::Client {
     waits_.clear();
     manager_.admit(std::span(waits_for_).subspan(first), {&id, 1}, now_, waits_);
     double const work = graph::multiply_adds(schedule_->dag, node);
-    emit_work(Batch::Kind::steps, {&node, 1}, {&lane, 1}, 1, work);
+    emit_work(Batch::Kind::steps, BatchWork::unique, {&node, 1}, {&lane, 1}, 1, work);
     issued_.statistics.multiply_adds += work;
     ++issued_.statistics.recomputations;
     for (; waits_for_.size() > first; waits_for_.pop_back()) {
@@ -216,15 +232,17 @@ class Issuer final : public memory::Client {
     return trace_blocks_.at(Schedule::index_of(scope))[scope == Scope::source ? pass().slot : lane];
   }
 
-  void emit_work(Batch::Kind kind, std::span<std::uint32_t const> members,
+  void emit_work(Batch::Kind kind, std::size_t id, std::span<std::uint32_t const> members,
                  std::span<Lane const> lanes, int parts, double cost) {
     bool const traces = kind == Batch::Kind::traces;
     emit(traces ? Command::Kind::traces : Command::Kind::steps, waits_, [&](Command& command) {
       command.parts = parts;
       command.cost = cost * lanes.size();
+      command.batch.id = id;
       command.batch.members.assign(members.begin(), members.end());
       command.batch.lanes = lanes.size();
       command.batch.addresses.clear();
+      command.batch.scalars.clear();
       for (auto const& lane : lanes) {
         Encoder const encoder(*schedule_, ids_, manager_, sink_->pool(), pass().slot, lane.index);
         if (traces) {
@@ -270,7 +288,8 @@ class Issuer final : public memory::Client {
     if (batch.kind == Batch::Kind::fetch) {
       emit(Command::Kind::copy, waits_, [](Command& command) { command.copies.clear(); });
     } else {
-      emit_work(batch.kind, batch.members, pass().lanes, batch.parts, batch.cost);
+      std::size_t const id = (now_ - starts_[at_]) * schedule::scopes.size() + Schedule::index_of(pass().scope);
+      emit_work(batch.kind, batch.parts == 1 ? id : BatchWork::unique, batch.members, pass().lanes, batch.parts, batch.cost);
     }
     issued_.statistics.multiply_adds += batch.multiply_adds * pass().lanes.size();
     for (TensorId const id : operands_) manager_.let_go(id);
@@ -282,10 +301,9 @@ class Issuer final : public memory::Client {
   }
 
   void finish(Lane const& lane) {
-    waits_.clear();
-    waits_.all_until = next_ticket_ - 1;
     emit(Command::Kind::finish, waits_, [&](Command& command) {
       command.finish.pair = lane.pair;
+      command.finish.lane = lane.index;
       for (Scope const scope : schedule::scopes) {
         command.finish.traces.at(Schedule::index_of(scope)) =
             reinterpret_cast<Complex const*>(host_address(trace_block(scope, lane.index)));
@@ -322,6 +340,8 @@ class Issuer final : public memory::Client {
       ++now_;
     }
     if (pass().scope != Scope::pair) return;
+    waits_.clear();
+    waits_.all_until = next_ticket_ - 1;
     for (auto const& lane : pass().lanes) finish(lane);
     end_scope(Scope::pair);
     if (pass().ends_sinks) end_scope(Scope::sink);
@@ -350,6 +370,12 @@ class Issuer final : public memory::Client {
   memory::Waits waits_;
 };
 }  // namespace
+
+std::size_t count_batch_ids(Program const& program) {
+  std::size_t most = 0;
+  for (auto const& phase : program.schedule.phases) most = std::max(most, phase.size());
+  return most * schedule::scopes.size();
+}
 
 Statistics issue(Program const& program, std::span<schedule::TimePair const> pairs,
                  CommandSink& sink) {

@@ -16,6 +16,9 @@
 #include "schedule/passes.hpp"
 
 namespace quarkloom::exec {
+/// Each BatchWork::id is below this, or unique.
+[[nodiscard]] std::size_t count_batch_ids(Program const& program);
+
 Statistics issue(Program const& program, std::span<schedule::TimePair const> pairs,
                  CommandSink& sink);
 

@@ -14,6 +14,10 @@ struct Program {
   bool fits = true;         // whether the budget holds all that is needed at any one time
   bool recomputes = false;  // whether an evicted intermediate may be computed again
   bool barriers = false;    // whether each wave waits for all earlier ones, as a baseline does
+  /// Whether inputs are converted straight into the pool. If not, they are converted into host
+  /// memory, which can keep them while they are evicted.
+  bool reads_into_pool = false;
+  int readers = 1;
   int most_buffers = 32;    // for inputs that have been read but not converted
 };
 

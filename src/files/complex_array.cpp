@@ -34,6 +34,38 @@ void ComplexArray::require_shape(bool fits, std::string const& wanted) const {
                            "store the data with the shape " + wanted});
 }
 
+void ComplexArray::read_in_place(ReadValues const& read, int row, std::span<std::size_t const> extents,
+                                 std::span<Complex> values) const {
+  auto const axes = std::span(shape_).subspan(1);
+  // A run takes the last axis that is cut short, and all that follow it.
+  std::size_t cut = axes.size() - 1;
+  while (cut > 0 && extents[cut] == axes[cut]) --cut;
+  std::size_t const bytes = volume(extents.subspan(cut)) * value_bytes();
+  std::size_t const pitch = volume(axes.subspan(cut)) * value_bytes();
+  // A call costs more than the bytes between short runs, so neighbouring ones are read together.
+  std::array<std::byte, std::size_t{1} << 16U> together;
+  for (std::size_t run = 0, count = 1; run < volume(extents.first(cut)); run += count) {
+    std::size_t first = row * volume(axes);
+    for (std::size_t axis = cut, rest = run; axis-- > 0; rest /= extents[axis])
+      first += rest % extents[axis] * volume(axes.subspan(axis + 1));
+    auto const to = std::as_writable_bytes(values).subspan(run * bytes);
+    if (cut == 0 || 2 * pitch > together.size()) {
+      read(first, to.first(bytes));
+      continue;
+    }
+    count = std::min(together.size() / pitch, extents[cut - 1] - run % extents[cut - 1]);
+    read(first, std::span(together).first((count - 1) * pitch + bytes));
+    for (std::size_t k = 0; k < count; ++k) std::memcpy(&to[k * bytes], &together.at(k * pitch), bytes);
+  }
+}
+
+Complex ComplexArray::value_at(std::span<Complex const> raw, std::size_t index) const {
+  Complex value;
+  std::memcpy(static_cast<void*>(&value), &std::as_bytes(raw)[index * value_bytes()], value_bytes());
+  widen({&value, 1});
+  return value;
+}
+
 void ComplexArray::widen(std::span<Complex> values) const {
   if (single_precision_) widen_in_place(values);
 }

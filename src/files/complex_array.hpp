@@ -2,6 +2,7 @@
 // at a time.
 #pragma once
 #include <cstddef>
+#include <functional>
 #include <span>
 #include <string>
 #include <vector>
@@ -15,6 +16,9 @@ void widen_in_place(std::span<Complex> values);
 
 /// The number of values in an array of this shape.
 [[nodiscard]] std::size_t volume(std::span<std::size_t const> shape);
+
+/// Stores `bytes` from the value with this index on.
+using ReadValues = std::function<void(std::size_t first, std::span<std::byte> bytes)>;
 
 /// The readers of other programs' files present their data with the axes of ours, so that one set
 /// of checks serves all. Failures are InputErrors that name the place.
@@ -39,7 +43,8 @@ class ComplexArray {
   [[nodiscard]] virtual std::vector<int> unwritten(std::vector<int> const& rows) const = 0;
 
   /// Reads the leading `extents` of the other axes of one row, in the file's precision. They
-  /// are packed row-major from the start of `values`, value_bytes() each.
+  /// are packed row-major from the start of `values`, value_bytes() each. Any thread may
+  /// call this, and several at once.
   virtual void read_raw(int row, std::span<std::size_t const> extents,
                         std::span<Complex> values) const = 0;
 
@@ -49,6 +54,9 @@ class ComplexArray {
     read_raw(row, extents, values);
   }
 
+  /// One of the values that read_raw() stored.
+  [[nodiscard]] Complex value_at(std::span<Complex const> raw, std::size_t index) const;
+
   /// Turns what read_raw() stored into doubles. Does not call HDF5.
   void widen(std::span<Complex> values) const;
 
@@ -57,6 +65,10 @@ class ComplexArray {
                Fill fill = {});
   ComplexArray(ComplexArray&&) = default;
   ComplexArray& operator=(ComplexArray&&) = default;
+
+  /// read_raw() for an array that lies in its file in one piece, row-major.
+  void read_in_place(ReadValues const& read, int row, std::span<std::size_t const> extents,
+                     std::span<Complex> values) const;
 
  private:
   std::string place_;

@@ -43,15 +43,19 @@ RawFile::RawFile(std::filesystem::path path, std::string const& origin) : path_(
 }
 
 void RawFile::read(std::size_t offset, std::span<std::byte> bytes) const {
+  read_at(fileno(file_.get()), path_.native(), offset, bytes);
+}
+
+void read_at(int descriptor, std::string const& place, std::size_t offset, std::span<std::byte> bytes) {
   while (!bytes.empty()) {
     ssize_t const count =
-        pread(fileno(file_.get()), bytes.data(), bytes.size(), static_cast<off_t>(offset));
+        pread(descriptor, bytes.data(), bytes.size(), static_cast<off_t>(offset));
     if (count < 0 && errno == EINTR) continue;
     if (count == 0) {
-      throw InputError(Problem{path_.string(), "the file is truncated", unfinished_remedy});
+      throw InputError(Problem{place, "the file is truncated", unfinished_remedy});
     }
     if (count < 0) {
-      throw InputError(Problem{path_.string(),
+      throw InputError(Problem{place,
                                "the data cannot be read: " + std::generic_category().message(errno),
                                "check the file system, or copy the file again"});
     }

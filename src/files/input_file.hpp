@@ -18,6 +18,9 @@ void require_readable(std::filesystem::path const& path, std::string const& orig
 /// Raises the soft limit on open files to the hard one. A format may have a file for each time.
 void allow_many_open_files();
 
+/// Fills `bytes` from an open file, or throws an InputError that names `place`.
+void read_at(int descriptor, std::string const& place, std::size_t offset, std::span<std::byte> bytes);
+
 /// Faults of the file are InputErrors that name it. Any thread may read.
 class RawFile {
  public:

@@ -7,6 +7,7 @@
 #include <optional>
 
 #include "core/text.hpp"
+#include "files/input_file.hpp"
 #include "hdf5/complex_dataset.hpp"
 #include "hdf5/metadata.hpp"
 #include "hdf5/storage.hpp"
@@ -107,6 +108,7 @@ PropagatorDataset PropagatorDataset::open(Handle const& file, std::filesystem::p
 PropagatorDataset::PropagatorDataset(Handle dataset, Handle memory_type, std::string place)
     : dataset_(std::move(dataset)),
       memory_type_(std::move(memory_type)),
+      contiguous_(hdf5::find_contiguous(dataset_, memory_type_)),
       place_(std::move(place)),
       shape_(hdf5::shape_of(dataset_)) {
   std::size_t site_bytes = H5Tget_size(memory_type_.id());
@@ -138,7 +140,13 @@ std::size_t PropagatorDataset::read(int time, std::array<int, 3> first, std::arr
   std::array<hsize_t, 8> size{1, 0, 0, 0, 4, 4, 3, 3};
   std::ranges::reverse_copy(first, start.begin() + 1);
   std::ranges::reverse_copy(count, size.begin() + 1);
-  hdf5::silence();
+  std::size_t const site_bytes = site_numbers * sizeof(Complex) / (single_precision_ ? 2 : 1);
+  std::size_t const bytes = size[1] * size[2] * size[3] * site_bytes;
+  if (contiguous_ && count[0] == extents_[0] && count[1] == extents_[1]) {
+    std::size_t const sites = (start[0] * extents_[2] + start[1]) * size[2] * size[3];
+    files::read_at(contiguous_->descriptor, place_, contiguous_->start + sites * site_bytes, {to, bytes});
+    return bytes;
+  }
   hdf5::reading(place_, [&] {
     Handle const in_file(H5Dget_space(dataset_.id()));
     check(H5Sselect_hyperslab(in_file.id(), H5S_SELECT_SET, start.data(), nullptr, size.data(),
@@ -146,7 +154,7 @@ std::size_t PropagatorDataset::read(int time, std::array<int, 3> first, std::arr
     Handle const in_memory(H5Screate_simple(static_cast<int>(shape_.size()), size.data(), nullptr));
     check(H5Dread(dataset_.id(), memory_type_.id(), in_memory.id(), in_file.id(), H5P_DEFAULT, to));
   });
-  return size[1] * size[2] * size[3] * site_numbers * sizeof(Complex) / (single_precision_ ? 2 : 1);
+  return bytes;
 }
 
 std::string describe_propagators(Handle const& file, std::filesystem::path const& path) {

@@ -8,7 +8,7 @@
 
 #include "files/gaps.hpp"
 #include "formats/chroma_record.hpp"
-#include "hdf5/hdf5.hpp"
+#include "hdf5/storage.hpp"
 
 namespace quarkloom::formats {
 inline constexpr std::size_t site_numbers = 144;  // 4 x 4 spins and 3 x 3 colours
@@ -30,7 +30,8 @@ class PropagatorDataset {
   [[nodiscard]] ChromaRecord record() const;
   [[nodiscard]] std::vector<int> unwritten(std::vector<int> const& times) const;
 
-  /// Stores a box of sites at one time, in the file's precision, and returns their bytes.
+  /// Stores a box of sites at one time, in the file's precision, and returns their bytes. Any
+  /// thread may call this, and several at once.
   std::size_t read(int time, std::array<int, 3> first, std::array<int, 3> count,
                    std::byte* to) const;
 
@@ -38,6 +39,7 @@ class PropagatorDataset {
   PropagatorDataset(hdf5::Handle dataset, hdf5::Handle memory_type, std::string place);
 
   hdf5::Handle dataset_, memory_type_;
+  std::optional<hdf5::Contiguous> contiguous_;
   std::string place_;
   std::vector<std::size_t> shape_;
   std::array<int, 4> extents_{};

@@ -37,18 +37,7 @@ class Part : public files::ComplexArray {
 
   void read_raw(int row, std::span<std::size_t const> extents,
                 std::span<Complex> values) const override {
-    auto const axes = std::span(shape()).subspan(1);
-    // Each read takes the last axis that is cut short, and all that follow it.
-    std::size_t outer = axes.size() - 1;
-    while (outer > 0 && extents[outer] == axes[outer]) --outer;
-    std::size_t const bytes = files::volume(extents.subspan(outer)) * value_bytes();
-    for (std::size_t run = 0; run < files::volume(extents.first(outer)); ++run) {
-      std::size_t first = first_ + row * files::volume(axes);
-      for (std::size_t axis = outer, rest = run; axis-- > 0; rest /= extents[axis]) {
-        first += rest % extents[axis] * files::volume(axes.subspan(axis + 1));
-      }
-      file_->read_raw(first, std::as_writable_bytes(values).subspan(run * bytes, bytes));
-    }
+    read_in_place([this](std::size_t first, auto bytes) { file_->read_raw(first_ + first, bytes); }, row, extents, values);
   }
 
  private:

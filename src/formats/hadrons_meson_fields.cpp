@@ -69,6 +69,7 @@ class Slices : public files::ComplexArray {
 
   void read_raw(int row, std::span<std::size_t const> extents,
                 std::span<Complex> values) const override {
+    auto const turn = hdf5::take_turn();
     if (!has_block(file_, path_, row)) {
       // As HDF5 reads what was never written.
       std::ranges::fill(values, Complex{});

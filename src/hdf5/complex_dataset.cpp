@@ -10,8 +10,8 @@
 
 #include "core/text.hpp"
 #include "files/complex_array.hpp"
+#include "files/input_file.hpp"
 #include "hdf5/metadata.hpp"
-#include "hdf5/storage.hpp"
 
 namespace quarkloom::hdf5 {
 ComplexDataset ComplexDataset::open(Handle const& file, std::filesystem::path const& path,
@@ -35,7 +35,8 @@ ComplexDataset::ComplexDataset(Handle dataset, Handle memory_type, std::string p
           H5Tget_size(memory_type.id()) < sizeof(Complex),
           declared_fill(dataset, memory_type, H5Tget_size(memory_type.id()) < sizeof(Complex))),
       dataset_(std::move(dataset)),
-      memory_type_(std::move(memory_type)) {}
+      memory_type_(std::move(memory_type)),
+ contiguous_(find_contiguous(dataset_, memory_type_)) {}
 
 bool ComplexDataset::is_native() const {
   return check(H5Tequal(Handle(H5Dget_type(dataset_.id())).id(), memory_type_.id())) > 0;
@@ -47,7 +48,19 @@ std::vector<int> ComplexDataset::unwritten(std::vector<int> const& rows) const {
 
 void ComplexDataset::read_raw(int row, std::span<std::size_t const> extents,
                               std::span<Complex> values) const {
-  read_box(row, 1, extents, values);
+  // HDF5 has the words for a row or a corner that is not there.
+  bool const is_inside = std::cmp_less(row, shape().front()) && row >= 0 && !extents.empty() &&
+                         std::ranges::equal(extents, std::span(shape()).subspan(1), std::less_equal{}) &&
+                         values.size() >= files::volume(extents);
+  if (!contiguous_ || !is_inside) {
+    read_box(row, 1, extents, values);
+    return;
+  }
+  read_in_place(
+      [this](std::size_t first, auto bytes) {
+        files::read_at(contiguous_->descriptor, place(), contiguous_->start + first * value_bytes(), bytes);
+      },
+      row, extents, values);
 }
 
 void ComplexDataset::read_corner(std::span<std::size_t const> extents,

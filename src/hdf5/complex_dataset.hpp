@@ -9,6 +9,7 @@
 #include "core/complex.hpp"
 #include "files/complex_array.hpp"
 #include "hdf5/hdf5.hpp"
+#include "hdf5/storage.hpp"
 
 namespace quarkloom::hdf5 {
 /// All failures are InputErrors that name the file and the dataset.
@@ -40,6 +41,7 @@ class ComplexDataset : public files::ComplexArray {
                 std::span<Complex> values) const;
 
   Handle dataset_, memory_type_;
+  std::optional<Contiguous> contiguous_;
 };
 
 /// Of a dataset whose values are read as `memory_type`. Throws hdf5::Error.

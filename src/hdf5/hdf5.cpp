@@ -38,6 +38,13 @@ void throw_last_error() {
 
 void silence() { H5Eset_auto2(H5E_DEFAULT, nullptr, nullptr); }
 
+std::unique_lock<std::recursive_mutex> take_turn() {
+  static std::recursive_mutex mutex;
+  std::unique_lock lock(mutex);
+  silence();
+  return lock;
+}
+
 Handle open_file(std::filesystem::path const& path, std::string const& origin) {
   silence();
   files::require_readable(path, origin);

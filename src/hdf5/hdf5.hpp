@@ -4,6 +4,7 @@
 
 #include <cstddef>
 #include <filesystem>
+#include <mutex>
 #include <span>
 #include <stdexcept>
 #include <string>
@@ -51,6 +52,10 @@ class Handle {
 /// Stops HDF5 from printing its error stack on this thread.
 void silence();
 
+/// HDF5 is often built without locks of its own. So while readers run, each call needs this one,
+/// which nests. It also calls silence().
+[[nodiscard]] std::unique_lock<std::recursive_mutex> take_turn();
+
 /// Opens for reading. Throws InputError if the file is missing, unreadable, truncated or not HDF5.
 /// `origin` is the line of the deck that names the file, if there is one.
 [[nodiscard]] Handle open_file(std::filesystem::path const& path, std::string const& origin = {});
@@ -72,9 +77,10 @@ void silence();
 
 [[nodiscard]] Problem unreadable(std::string const& place, Error const& error);
 
-/// Runs `action`, and blames the input at `place` if HDF5 fails in it.
+/// Runs `action` in its turn, and blames the input at `place` if HDF5 fails in it.
 template <class Action>
 auto reading(std::string const& place, Action const& action) {
+  auto const turn = take_turn();
   try {
     return action();
   } catch (Error const& error) {

@@ -63,6 +63,7 @@ std::optional<SingleChunk> SingleChunk::find(ComplexDataset const& dataset,
 }
 
 void SingleChunk::verify() const {
+  auto const turn = take_turn();
   if (verified_) return;
   // Fletcher's sums of big-endian 16-bit words. Neither can overflow within a piece.
   std::vector<std::uint8_t> piece(std::min(size_, std::size_t{1} << 18U));

@@ -60,6 +60,25 @@ std::optional<Handle> native_complex_type(Handle const& type) {
   return {};
 }
 
+std::optional<Contiguous> find_contiguous(Handle const& dataset, Handle const& memory_type) {
+  Handle const creation(H5Dget_create_plist(dataset.id()));
+  if (check(H5Pget_layout(creation.id())) != H5D_CONTIGUOUS ||
+      check(H5Pget_external_count(creation.id())) > 0 ||
+      check(H5Tequal(Handle(H5Dget_type(dataset.id())).id(), memory_type.id())) == 0) {
+    return {};
+  }
+  auto const values = check(H5Sget_simple_extent_npoints(Handle(H5Dget_space(dataset.id())).id()));
+  haddr_t const start = H5Dget_offset(dataset.id());
+  if (start == HADDR_UNDEF || H5Dget_storage_size(dataset.id()) != values * H5Tget_size(memory_type.id()))
+    return {};
+  // A link may have led to another file than the one that was opened.
+  Handle const file(H5Iget_file_id(dataset.id()));
+  if (H5Pget_driver(Handle(H5Fget_access_plist(file.id())).id()) != H5FD_SEC2) return {};
+  void* descriptor = nullptr;
+  check(H5Fget_vfd_handle(file.id(), H5P_DEFAULT, &descriptor));
+  return Contiguous{*static_cast<int*>(descriptor), start};
+}
+
 std::vector<int> unwritten_rows(Handle const& dataset, std::vector<int> const& rows) {
   auto const shape = shape_of(dataset);
   Handle const creation(H5Dget_create_plist(dataset.id()));

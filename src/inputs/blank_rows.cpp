@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cstring>
+#include <mutex>
 #include <utility>
 #include <vector>
 
@@ -14,10 +15,11 @@ void BlankRows::check(files::ComplexArray const& array, int row,
                       std::span<std::size_t const> extents, std::span<Complex const> raw) {
   auto const* const bytes = std::as_bytes(raw).data();
   std::size_t const step = array.value_bytes();
-  if (constant_.contains(&array) || std::memcmp(bytes, bytes + step, (raw.size() - 1) * step) != 0)
-    return;
-  Complex value = raw.front();
-  array.widen({&value, 1});
+  if (std::memcmp(bytes, bytes + step, (raw.size() - 1) * step) != 0) return;
+  static std::mutex mutex;
+  std::scoped_lock const lock(mutex);
+  if (constant_.contains(&array)) return;
+  Complex const value = array.value_at(raw, 0);
   // One value alone does not repeat, and a NaN has a message of its own.
   if ((raw.size() == 1 && value != 0.0) || !std::isfinite(files::size_of(value))) return;
 

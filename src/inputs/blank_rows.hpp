@@ -13,7 +13,7 @@ namespace quarkloom::inputs {
 inline constexpr double single_noise = 1e-7;
 
 /// An elemental may vanish, and made-up data may be constant, but then they are so at all times.
-/// Telling needs the other rows, so this belongs to the thread that reads.
+/// Telling needs the other rows, so this belongs to the threads that read.
 class BlankRows {
  public:
   /// `axis` is what messages call a row.

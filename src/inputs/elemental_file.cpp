@@ -229,8 +229,34 @@ void ElementalFile::read(ElementalRequest const& request, std::size_t vectors,
   }
 }
 
+bool ElementalFile::convert_on(tensor::Converter& device, int elemental, std::size_t vectors,
+                               std::span<Complex const> raw, Complex* block) const {
+  using Symmetry = tensor::Conversion::Symmetry;
+  auto const& entry = entries_.at(elemental);
+  auto const& other = partner(elemental) != nullptr ? *partner(elemental) : entry;
+  std::size_t const size = entry.slice_size(vectors);
+  bool const is_antisymmetric = entry.is_local() && entry.kind.elemental.rank == 3;
+  auto const survey = device.convert(
+      {.symmetry = is_antisymmetric ? Symmetry::antisymmetric : entry.opposite ? Symmetry::adjoint : Symmetry::none,
+       .own = {raw.data(), entry.dataset->single_precision(), entry.kind.fill},
+       .mirror = {raw.last(size).data(), other.dataset->single_precision(), other.kind.fill},
+       .rows = size / vectors,
+       .columns = vectors,
+       .results = {block},
+       .noise = elemental_noise});
+  Departure const with_margin{std::max(survey.norm, survey.mirror_norm), 2 * survey.miss, size, false};
+  if (!std::isfinite(survey.norm + survey.mirror_norm) || !with_margin.acceptable()) return false;
+  return (entry.zeros_are_meant && other.zeros_are_meant) ||
+         (is_plainly_whole(survey.norm, survey.oddities, entry.kind) &&
+          (&other == &entry || is_plainly_whole(survey.mirror_norm, survey.oddities, other.kind)));
+}
+
 void ElementalFile::convert(ElementalRequest const& request, std::size_t vectors,
-                            std::span<Complex> staging, Complex* block) const {
+                            std::span<Complex> staging, Complex* block, tensor::Converter* device) const {
+  if (device != nullptr) {
+    if (convert_on(*device, request.elemental, vectors, staging, block)) return;
+    block = nullptr;
+  }
   auto const& entry = entries_.at(request.elemental);
   auto const slice = staging.first(entry.slice_size(vectors));
   Departure departure{entry.widen_and_measure(request.time, vectors, slice), 0, slice.size(),

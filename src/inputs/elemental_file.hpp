@@ -52,7 +52,7 @@ class ElementalFile {
   [[nodiscard]] std::size_t staging_size(int elemental, std::size_t vectors) const;
   void read(ElementalRequest const& request, std::size_t vectors, std::span<Complex> staging) const;
   void convert(ElementalRequest const& request, std::size_t vectors, std::span<Complex> staging,
-               Complex* block) const;
+               Complex* block, tensor::Converter* device) const;
 
  private:
   struct Dataset {
@@ -71,6 +71,9 @@ class ElementalFile {
 
   /// The elemental of a request's -p if that is another dataset, and otherwise null.
   [[nodiscard]] Dataset const* partner(int elemental) const;
+  /// Returns whether the values are plainly sound, so that the host's checks would pass them.
+  bool convert_on(tensor::Converter& device, int elemental, std::size_t vectors, std::span<Complex const> raw,
+                  Complex* block) const;
   void report_missing(std::vector<ElementalNeeds> const& missing, Problems& problems) const;
 
   std::filesystem::path path_;

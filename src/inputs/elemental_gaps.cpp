@@ -9,9 +9,6 @@
 
 namespace quarkloom::inputs {
 namespace {
-// With normalised vectors, an elemental whose entries are all below this may be rounding noise.
-constexpr double elemental_noise = 1e-6;
-
 bool is_local_at_rest(physics::Elemental const& elemental) {
   return elemental.name == physics::local_elemental && physics::squared(elemental.momentum) == 0;
 }
@@ -103,6 +100,14 @@ char const* forbidden_vanishing(std::span<Complex const> slice, std::size_t n,
   if ((elemental.rank == 3 && n < 3) || std::ranges::any_of(slice, counts)) return nullptr;
   if (at_rest) return "a local baryon at rest never does";
   return kind.on_gauge_field ? "the perambulators are not those of the free field" : nullptr;
+}
+
+bool is_plainly_whole(double norm, double oddities, ElementalKind const& kind) {
+  auto const& elemental = kind.elemental;
+  // A local baryon is not searched for its fill value, and the unit matrix has rules of its own.
+  bool const is_special = elemental.rank == 3 ? elemental.name == physics::local_elemental && kind.fill
+                                              : is_local_at_rest(elemental);
+  return !is_special && oddities == 0 && norm > files::negligible;
 }
 
 std::string find_elemental_gap(std::span<Complex const> slice, std::size_t n,

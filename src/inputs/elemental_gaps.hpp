@@ -8,6 +8,9 @@
 #include "physics/operator.hpp"
 
 namespace quarkloom::inputs {
+/// With normalised vectors, an elemental whose entries are all below this may be rounding noise.
+inline constexpr double elemental_noise = 1e-6;
+
 /// What is known of an elemental before its values are seen.
 struct ElementalKind {
   physics::Elemental elemental;
@@ -22,4 +25,7 @@ struct ElementalKind {
 /// The words for partly_written(), or "" if the slice is whole. Allocates only for those words.
 [[nodiscard]] std::string find_elemental_gap(std::span<Complex const> slice, std::size_t n,
                                              ElementalKind const& kind);
+
+/// Whether a tensor::Survey shows that both of those would find nothing.
+[[nodiscard]] bool is_plainly_whole(double norm, double oddities, ElementalKind const& kind);
 }  // namespace quarkloom::inputs

@@ -196,7 +196,6 @@ physics::Geometry const& Inputs::geometry() const { return state_->geometry; }
 
 void Inputs::check_hermiticity(std::vector<int> const& sources) const {
   std::vector<Complex> staging;
-  constexpr std::array<Complex*, spin_blocks> no_blocks{};
   Problems problems;
   for (auto const& entry : state_->quarks) {
     auto const& quark = entry.second.quark();
@@ -259,7 +258,7 @@ void Inputs::read(Request const& request, std::span<Complex> staging) const {
 }
 
 void Inputs::convert(Request const& request, std::span<Complex> staging,
-                     std::span<Complex* const> blocks) const {
+                     std::span<Complex* const> blocks, tensor::Converter* device) const {
   staging = leading(staging, staging_size(request));
   std::size_t const vectors = state_->geometry.vectors;
   auto const* line = std::get_if<LineRequest>(&request);
@@ -271,7 +270,7 @@ void Inputs::convert(Request const& request, std::span<Complex> staging,
     auto const& file = state_->quarks.at(line->quark);
     int const row = physics::wrap(line->to - line->from, state_->geometry.nt);
     hashed.add(row, staging);
-    file.convert(*line, vectors, staging, blocks);
+    file.convert(*line, vectors, staging, blocks, device);
     // A writer that loses a solve may store its last buffer again.
     if (auto const twin = hashed.rows.twin_of(row); twin && !file.quark().vouched.zeros) {
       throw InputError(Problem{
@@ -286,7 +285,7 @@ void Inputs::convert(Request const& request, std::span<Complex> staging,
     std::size_t const size = staging.size() / (opposite ? 2 : 1);
     state_->hashed_elementals.at(slice.elemental).add(slice.time, staging.first(size));
     if (opposite) state_->hashed_elementals.at(*opposite).add(slice.time, staging.last(size));
-    file.convert(slice, vectors, staging, blocks[0]);
+    file.convert(slice, vectors, staging, blocks[0], device);
   }
 }
 }  // namespace quarkloom::inputs

@@ -143,30 +143,38 @@ std::string LineGaps::find_empty_index(std::span<Complex const> line, std::size_
   return {};
 }
 
+std::optional<std::size_t> LineGaps::grow_rotated_sizes(std::span<Complex const> line, std::size_t k,
+                                                        BlockSizes& sizes) const {
+  physics::SpinMatrix entry;
+  for (std::size_t b = 0; b < spin_blocks; ++b) entry.entries[b] = block_of(line, b)[k];
+  entry = to_other_basis_ * entry * adjoint(to_other_basis_);
+  for (std::size_t b = 0; b < spin_blocks; ++b)
+    sizes[b] = std::max(sizes[b], files::size_of(entry.entries[b]));
+  double const noise = files::faint * std::ranges::max(sizes);
+  for (std::size_t b = 0; b < spin_blocks; ++b) {
+    if (used_in_other_basis_[b] && sizes[b] <= noise) return b;
+  }
+  return {};
+}
+
 /// Spins that were padded in one basis and then stored in the other leave no zero in the file.
 std::string LineGaps::find_rotated_padding(std::span<Complex const> line) const {
-  std::size_t const size = line.size() / spin_blocks;
-  auto const back = adjoint(to_other_basis_);
   BlockSizes sizes{};
-  auto const missing_block = [&] {
-    double const noise = files::faint * std::ranges::max(sizes);
-    for (std::size_t b = 0; b < spin_blocks; ++b) {
-      if (used_in_other_basis_[b] && sizes[b] <= noise) return b;
-    }
-    return spin_blocks;
-  };
-  for (std::size_t k = 0; k < size; ++k) {
-    physics::SpinMatrix entry;
-    for (std::size_t b = 0; b < spin_blocks; ++b) entry.entries[b] = line[b * size + k];
-    entry = to_other_basis_ * entry * back;
-    for (std::size_t b = 0; b < spin_blocks; ++b)
-      sizes[b] = std::max(sizes[b], files::size_of(entry.entries[b]));
+  std::size_t missing = 0;
+  for (std::size_t k = 0; k < line.size() / spin_blocks; ++k) {
+    auto const block = grow_rotated_sizes(line, k, sizes);
     // Whole lines leave after their first entry.
-    if (missing_block() == spin_blocks) return {};
+    if (!block) return {};
+    missing = *block;
   }
   if (!has_field(sizes) || files::Census(line).underflows) return {};
-  return fmt::format("vanishes at {} of the {} basis, which the deck uses",
-                     name_block(missing_block()), name_of(other_basis_));
+  return fmt::format("vanishes at {} of the {} basis, which the deck uses", name_block(missing),
+                     name_of(other_basis_));
+}
+
+bool LineGaps::starts_whole(std::span<Complex const> first_entries) const {
+  BlockSizes sizes{};
+  return find_junk(first_entries, used_).empty() && !grow_rotated_sizes(first_entries, 0, sizes);
 }
 
 bool feels_gauge_field(std::span<Complex const> line) { return has_field(block_sizes(line)); }

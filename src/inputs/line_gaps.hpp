@@ -1,6 +1,8 @@
 // inputs/line_gaps.hpp: finds what was never written in the 16 spin blocks of a quark line.
 #pragma once
+#include <array>
 #include <cstddef>
+#include <optional>
 #include <span>
 #include <string>
 
@@ -20,7 +22,16 @@ class LineGaps {
   [[nodiscard]] std::string find(std::span<Complex const> line, std::size_t n,
                                  files::Fill fill) const;
 
+  /// With the first entry of each block: whether find() would pass a line in which
+  /// files::may_have_gap() and files::repeats_down_a_column() see nothing.
+  [[nodiscard]] bool starts_whole(std::span<Complex const> first_entries) const;
+
  private:
+  using BlockSizes = std::array<double, physics::spins * physics::spins>;
+
+  /// Takes in entry k of each block, and returns a used block that still vanishes, if any.
+  [[nodiscard]] std::optional<std::size_t> grow_rotated_sizes(std::span<Complex const> line, std::size_t k,
+                                                BlockSizes& sizes) const;
   [[nodiscard]] std::string find_zeros(std::span<Complex const> line, std::size_t n) const;
   [[nodiscard]] std::string find_empty_index(std::span<Complex const> line, std::size_t n) const;
   [[nodiscard]] std::string find_rotated_padding(std::span<Complex const> line) const;

@@ -125,10 +125,31 @@ void PerambulatorFile::read(LineRequest const& line, std::size_t vectors,
   if (!quark_.vouched.zeros) blank_rows_.check(dataset, row, extents, staging);
 }
 
+bool PerambulatorFile::convert_on(tensor::Converter& device, files::ComplexArray const& dataset, bool hermitian,
+                                  std::size_t vectors, std::span<Complex const> raw,
+                                  std::span<Complex* const> blocks) const {
+  using Symmetry = tensor::Conversion::Symmetry;
+  tensor::RawValues const values{raw.data(), dataset.single_precision(), dataset.fill()};
+  tensor::Conversion conversion{hermitian ? Symmetry::adjoint : Symmetry::none, values, values, spins, vectors, vectors, rotation_.sums()};
+  std::ranges::copy(blocks.first(spin_blocks), conversion.results.begin());
+  auto const survey = device.convert(conversion);
+  if (!std::isnormal(survey.norm) || !(std::sqrt(survey.miss / survey.norm) < hermiticity_tolerance / 2))
+    return false;
+  std::array<Complex, spin_blocks> first_entries;
+  for (std::size_t b = 0; b < spin_blocks; ++b) first_entries.at(b) = dataset.value_at(raw, b * vectors * vectors);
+  return quark_.vouched.zeros || (survey.oddities == 0 && gaps_.starts_whole(first_entries));
+}
+
 void PerambulatorFile::convert(LineRequest const& line, std::size_t vectors,
-                               std::span<Complex> staging, std::span<Complex* const> blocks) const {
+                               std::span<Complex> staging, std::span<Complex* const> blocks,
+                               tensor::Converter* device) const {
   auto const& dataset = *opened_.at(line.from);
   int const row = physics::wrap(line.to - line.from, nt());
+  bool const hermitian = quark_.g5_hermitian && row == 0;
+  if (device != nullptr) {
+    if (convert_on(*device, dataset, hermitian, vectors, staging, blocks)) return;
+    blocks = no_blocks;
+  }
   dataset.widen(staging);
   if (all_zero(staging)) {
     throw InputError(Problem{dataset.place(),
@@ -139,7 +160,6 @@ void PerambulatorFile::convert(LineRequest const& line, std::size_t vectors,
     if (auto const gap = gaps_.find(staging, vectors, dataset.fill()); !gap.empty())
       throw InputError(files::partly_written(dataset.place(), fmt::format("row {}", row), gap));
   }
-  bool const hermitian = quark_.g5_hermitian && row == 0;
   double const norm =
       hermitian ? rotation_.apply_in_place(staging) : rotation_.apply(staging, blocks);
   if (!std::isfinite(norm)) throw InputError(files::not_finite(dataset.place(), "row", row));

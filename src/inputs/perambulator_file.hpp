@@ -42,9 +42,12 @@ class PerambulatorFile {
   /// As Inputs::read() and Inputs::convert(). `staging` holds exactly 16 vectors^2 values.
   void read(LineRequest const& line, std::size_t vectors, std::span<Complex> staging) const;
   void convert(LineRequest const& line, std::size_t vectors, std::span<Complex> staging,
-               std::span<Complex* const> blocks) const;
+               std::span<Complex* const> blocks, tensor::Converter* device) const;
 
  private:
+  /// Returns whether the values are plainly sound, so that the host's checks would pass them.
+  bool convert_on(tensor::Converter& device, files::ComplexArray const& dataset, bool hermitian,
+                  std::size_t vectors, std::span<Complex const> raw, std::span<Complex* const> blocks) const;
   void report_missing(std::vector<int> const& missing, Times const& times,
                       Problems& problems) const;
 

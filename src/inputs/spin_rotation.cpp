@@ -9,13 +9,30 @@ namespace quarkloom::inputs {
 namespace {
 // This many values of all 16 blocks stay in cache while each is used up to five times.
 constexpr std::size_t strip = 256;
+
+void add_blocks(tensor::BlockSum const& sum, Complex const* in, std::size_t stride,
+                                      std::span<Complex> out) {
+  auto const block = [&](std::size_t term) {
+    return reinterpret_cast<double const*>(in + sum.blocks[term] * stride);
+  };
+  auto* const y = reinterpret_cast<double*>(out.data());
+  std::size_t const size = 2 * out.size();
+  auto const [w0, w1, w2, w3] = sum.weights;
+  auto const [x0, x1, x2, x3] = std::array{block(0), block(1), block(2), block(3)};
+  if (sum.terms == 1) {
+    for (std::size_t k = 0; k < size; ++k) y[k] = w0 * x0[k];
+  } else {
+    for (std::size_t k = 0; k < size; ++k) y[k] = w0 * x0[k] + w1 * x1[k] + w2 * x2[k] + w3 * x3[k];
+  }
+}
 }  // namespace
 
 SpinRotation::SpinRotation(physics::GammaBasis basis) {
   auto const rotation = physics::to_dirac_pauli(basis);
   auto const left = physics::gamma(5) * rotation;
   for (int to = 0; to < spins * spins; ++to) {
-    auto& [blocks, weights, terms] = combinations_.at(to);
+    auto& [blocks, weights, terms] = sums_.at(to);
+    terms = 0;
     for (int from = 0; from < spins * spins; ++from) {
       Complex const weight =
           left(to / spins, from / spins) * std::conj(rotation(to % spins, from % spins));
@@ -24,22 +41,6 @@ SpinRotation::SpinRotation(physics::GammaBasis basis) {
       blocks.at(terms) = from;
       weights.at(terms++) = weight.real();
     }
-  }
-}
-
-void SpinRotation::Combination::apply(Complex const* in, std::size_t stride,
-                                      std::span<Complex> out) const {
-  auto const block = [&](std::size_t term) {
-    return reinterpret_cast<double const*>(in + blocks[term] * stride);
-  };
-  auto* const y = reinterpret_cast<double*>(out.data());
-  std::size_t const size = 2 * out.size();
-  auto const [w0, w1, w2, w3] = weights;
-  auto const [x0, x1, x2, x3] = std::array{block(0), block(1), block(2), block(3)};
-  if (terms == 1) {
-    for (std::size_t k = 0; k < size; ++k) y[k] = w0 * x0[k];
-  } else {
-    for (std::size_t k = 0; k < size; ++k) y[k] = w0 * x0[k] + w1 * x1[k] + w2 * x2[k] + w3 * x3[k];
   }
 }
 
@@ -52,7 +53,7 @@ double SpinRotation::apply(std::span<Complex const> in, std::span<Complex* const
       norm += squared_norm(in.subspan(b * size + first, count));
     }
     for (std::size_t b = 0; b < spin_blocks; ++b) {
-      if (out[b] != nullptr) combinations_[b].apply(&in[first], size, {out[b] + first, count});
+      if (out[b] != nullptr) add_blocks(sums_[b], &in[first], size, {out[b] + first, count});
     }
   }
   return norm;
@@ -69,7 +70,7 @@ double SpinRotation::apply_in_place(std::span<Complex> blocks) const {
     }
     norm += squared_norm(std::span(copy).first(spin_blocks * count));
     for (std::size_t b = 0; b < spin_blocks; ++b) {
-      combinations_[b].apply(copy.data(), count, blocks.subspan(b * size + first, count));
+      add_blocks(sums_[b], copy.data(), count, blocks.subspan(b * size + first, count));
     }
   }
   return norm;

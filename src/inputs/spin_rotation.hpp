@@ -7,10 +7,14 @@
 
 #include "core/complex.hpp"
 #include "physics/spin.hpp"
+#include "tensor/conversion.hpp"
 
 namespace quarkloom::inputs {
 inline constexpr std::size_t spins = physics::spins;
 inline constexpr std::size_t spin_blocks = std::size_t{physics::spins} * physics::spins;
+
+/// For a conversion that only checks.
+inline constexpr std::array<Complex*, spin_blocks> no_blocks{};
 
 class SpinRotation {
  public:
@@ -23,15 +27,10 @@ class SpinRotation {
   /// As apply(), with the results in place of the inputs.
   [[nodiscard]] double apply_in_place(std::span<Complex> blocks) const;
 
- private:
   /// In both bases a result is a real combination of at most four blocks of the file.
-  struct Combination {
-    std::array<std::size_t, 4> blocks{};
-    std::array<double, 4> weights{};
-    std::size_t terms = 0;
+  [[nodiscard]] std::array<tensor::BlockSum, spin_blocks> const& sums() const { return sums_; }
 
-    void apply(Complex const* in, std::size_t stride, std::span<Complex> out) const;
-  };
-  std::array<Combination, spin_blocks> combinations_;
+ private:
+  std::array<tensor::BlockSum, spin_blocks> sums_;
 };
 }  // namespace quarkloom::inputs

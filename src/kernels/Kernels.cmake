@@ -20,15 +20,15 @@ function(quarkloom_kernels name)
 endfunction()
 
 quarkloom_kernels(back_end USES tensor PRIVATE quarkloom::blas WITH_KOKKOS kokkos_session.cpp)
-quarkloom_kernels(contraction USES kernels/back_end EXCLUDE cuda_vendor.cpp
-                  WITH_KOKKOS host_sites.cpp launches.cpp)
-quarkloom_kernels(elementals USES physics kernels/back_end WITH_KOKKOS loops.cpp)
+quarkloom_kernels(contraction USES kernels/back_end EXCLUDE gpu/cuda_vendor.cpp
+                  WITH_KOKKOS gpu/kokkos_launcher.cpp)
+quarkloom_kernels(elementals USES physics kernels/contraction WITH_KOKKOS gpu_factors.cpp)
 quarkloom_kernels(kmeans USES kernels/back_end WITH_KOKKOS steps.cpp)
 quarkloom_kernels(tridiagonal USES kernels/back_end WITH_KOKKOS teams.cpp)
 
 # The vendor layer needs only the toolkit, so any machine that has one can check that it compiles.
 if(CUDAToolkit_FOUND)
-  add_library(quarkloom_cuda STATIC EXCLUDE_FROM_ALL kernels/contraction/cuda_vendor.cpp)
+  add_library(quarkloom_cuda STATIC EXCLUDE_FROM_ALL kernels/contraction/gpu/cuda_vendor.cpp)
   target_link_libraries(quarkloom_cuda PRIVATE quarkloom::tensor CUDA::cudart CUDA::cublas)
   quarkloom_warnings(quarkloom_cuda)
 endif()

@@ -240,6 +240,12 @@ void Manager::admit(std::span<TensorId const> operands, std::span<TensorId const
   traffic_.peak_bytes = std::max(traffic_.peak_bytes, needed_bytes_);
 }
 
+void Manager::receive(TensorId id, Moment now, Waits& waits) {
+  admit({}, {&id, 1}, now, waits);
+  tensors_[id].is_staged = true;
+  traffic_.bytes_to_device += tensors_[id].bytes;
+}
+
 void Manager::expect(TensorId id, Moment next_use) {
   Tensor& tensor = tensors_[id];
   tensor.next_use = next_use;

@@ -80,6 +80,9 @@ class Manager {
   /// Gives a host block to an input that the next command writes.
   BlockId stage(TensorId id, Moment next_use, Waits& waits);
 
+  /// Gives a block of the pool to an input that the next command writes there, as admit() would.
+  void receive(TensorId id, Moment now, Waits& waits);
+
   /// Brings the operands, which must be held and have values, to the device, and finds blocks for
   /// the results. Together they must fit the capacity. The next command must be the one that uses
   /// them.

@@ -1,7 +1,8 @@
 #include "point/site_summer.hpp"
 
 #include <algorithm>
-#include <future>
+
+#include "core/in_parallel.hpp"
 
 namespace quarkloom::point {
 namespace {
@@ -9,9 +10,10 @@ using kernels::site_lanes;
 
 constexpr std::size_t site_bytes = kernels::site_components * sizeof(Complex);
 
-// A CPU's chunk stays in its cache if it can; a GPU needs a thread for each of many sites.
+// A CPU's chunk stays in its cache if it can. A GPU needs a thread for each of many sites, which the
+// slabs of all workers together give it.
 constexpr std::size_t least_slab_on_host = 1024;
-constexpr std::size_t least_slab_on_gpu = 32768;
+constexpr std::size_t least_slab_on_gpu = 16384;
 constexpr std::size_t chunk_bytes_on_host = std::size_t{512} << 10U;
 constexpr std::size_t least_chunk_on_host = 64;
 
@@ -33,8 +35,9 @@ void count_bytes(Slicing& slicing, SiteProgram const& program, std::size_t rows,
   std::size_t const sums = sums_bytes(program.columns, rows);
   std::size_t const scratch =
       kernels::scratch_doubles(program.code(), slicing.chunk, on_host) * sizeof(double);
-  slicing.device_bytes = table + code + slicing.workers * (slab + scratch + sums);
-  slicing.host_bytes = table + 4 * sums + slicing.workers * (sums + (on_host ? 0 : slab));
+  std::size_t const workers = std::size_t{1} * slicing.lanes * slicing.workers;
+  slicing.device_bytes = table + code + workers * (slab + scratch + sums);
+  slicing.host_bytes = table + (2 + 3 * slicing.lanes) * sums + workers * (sums + (on_host ? 0 : slab));
 }
 }  // namespace
 
@@ -50,6 +53,7 @@ Slicing slice(Reduction const& reduction, Triple box, kernels::BatchLimits batch
   slicing.planes = static_cast<int>(std::min<std::size_t>(
       box[2], ((on_host ? least_slab_on_host : least_slab_on_gpu) + plane - 1) / plane));
   slicing.workers = std::min(batch_limits.workers, (box[2] + slicing.planes - 1) / slicing.planes);
+  slicing.lanes = batch_limits.workers / slicing.workers;
   // An odd number of lanes keeps the columns out of each other's cache sets.
   std::size_t const cached = std::clamp<std::size_t>(
       chunk_bytes_on_host / (program.columns * sizeof(Complex)), least_chunk_on_host, 256);
@@ -61,7 +65,9 @@ Slicing slice(Reduction const& reduction, Triple box, kernels::BatchLimits batch
         slicing.host_bytes + (on_host ? slicing.device_bytes : 0) <= host_bytes) {
       return slicing;
     }
-    if (slicing.planes > 1) {
+    if (slicing.lanes > 1) {
+      --slicing.lanes;
+    } else if (slicing.planes > 1) {
       slicing.planes /= 2;
     } else if (slicing.workers > 1) {
       --slicing.workers;
@@ -73,33 +79,34 @@ Slicing slice(Reduction const& reduction, Triple box, kernels::BatchLimits batch
   }
 }
 
-template <class T>
-T const* SiteSummer::send(std::vector<T> const& list, kernels::Queue& queue) {
-  auto const bytes = std::as_bytes(std::span(list));
-  auto* const to = lists_.emplace_back(device_->allocate(bytes.size())).get();
+void SiteSummer::upload(std::byte* to, std::span<std::byte const> bytes) {
+  kernels::Queue& queue = *workers_.front().queue;
   kernels::Copy const copy{to, bytes.data(), bytes.size()};
+  queue.enter();
   queue.copy({&copy, 1});
   queue.wait();
-  return reinterpret_cast<T const*>(to);
 }
 
-SiteSummer::SiteSummer(Reduction const& reduction, Slicing const& slicing, Triple origin,
-                       std::uint64_t single_precision, kernels::Device& device)
-    : device_(&device), slicing_(slicing), phases_(reduction.momenta), workers_(slicing.workers) {
+template <class T>
+T const* SiteSummer::keep(std::vector<T> const& list) {
+  auto const bytes = std::as_bytes(std::span(list));
+  upload(lists_.emplace_back(device_->allocate(bytes.size())).get(), bytes);
+  return reinterpret_cast<T const*>(lists_.back().get());
+}
+
+SiteSummer::SiteSummer(Reduction const& reduction, Slicing const& slicing, kernels::Device& device)
+    : device_(&device), slicing_(slicing), phases_(reduction.momenta),
+      workers_(std::size_t{1} * slicing.lanes * slicing.workers) {
   if (workers_.empty()) return;
   auto const& program = reduction.program;
-  auto const queue = device.make_queue();
   std::size_t const plane = plane_of(slicing.box);
-  work_ = {
-      .code = program.code(),
-      .slab = {.pitch = slicing.planes * plane * site_bytes, .single_precision = single_precision},
-      .phases = send(phases_.table(slicing.box, origin), *queue),
-      .phase_count = phases_.rows(),
-      .phase_stride = plane * slicing.box[2],
-      .chunk = slicing.chunk};
-  work_.code.values = send(program.values, *queue);
-  work_.code.groups = send(program.groups, *queue);
-  work_.code.terms = send(program.terms, *queue);
+  phase_table_ = device.allocate(phases_.rows() * plane * slicing.box[2] * sizeof(double));
+  work_ = {.code = program.code(),
+           .slab = {.pitch = slicing.planes * plane * site_bytes},
+           .phases = reinterpret_cast<double const*>(phase_table_.get()),
+           .phase_count = phases_.rows(),
+           .phase_stride = plane * slicing.box[2],
+           .chunk = slicing.chunk};
   for (auto& worker : workers_) {
     worker.slab = device.allocate_host(program.quarks * work_.slab.pitch);
     if (!device.is_host())
@@ -108,30 +115,45 @@ SiteSummer::SiteSummer(Reduction const& reduction, Slicing const& slicing, Tripl
         kernels::scratch_doubles(work_.code, slicing.chunk, device.is_host()) * sizeof(double));
     worker.sums = device.allocate(sums_bytes(program.columns, phases_.rows()));
     worker.sums_on_host = device.allocate_host(sums_bytes(program.columns, phases_.rows()));
+    worker.queue = device.make_queue();
   }
+  work_.code.values = keep(program.values);
+  work_.code.groups = keep(program.groups);
+  work_.code.terms = keep(program.terms);
+}
+
+void SiteSummer::prepare(Triple origin, std::uint64_t single_precision) {
+  if (workers_.empty()) return;
+  work_.slab.single_precision = single_precision;
+  auto const table = phases_.table(slicing_.box, origin);
+  upload(phase_table_.get(), std::as_bytes(std::span(table)));
 }
 
 // Each worker has fixed planes, so that a result does not depend on timing. It reads them itself,
 // which leaves them in its own cache.
-void SiteSummer::work(int index, PlaneReader const& read) {
-  Worker const& worker = workers_[index];
-  auto const queue = device_->make_queue();
+void SiteSummer::work(Worker const& worker, int index, PlaneReader const& read) {
+  auto const& queue = worker.queue;
+  queue->enter();
   std::size_t const plane = plane_of(slicing_.box);
   kernels::SiteSums work = work_;
   work.slab.data = worker.slab_on_device ? worker.slab_on_device.get() : worker.slab.get();
   work.scratch = reinterpret_cast<double*>(worker.scratch.get());
   work.sums = reinterpret_cast<double*>(worker.sums.get());
-  kernels::Copy const upload{worker.slab_on_device.get(), worker.slab.get(),
-                             work.code.quarks * work.slab.pitch};
+  std::vector<kernels::Copy> uploads(work.code.quarks);
   for (int z = index * slicing_.planes; z < slicing_.box[2];
        z += slicing_.workers * slicing_.planes) {
     int const planes = std::min(slicing_.planes, slicing_.box[2] - z);
-    for (std::uint32_t quark = 0; quark < work.code.quarks; ++quark) {
-      read(static_cast<int>(quark), z, planes, worker.slab.get() + quark * work.slab.pitch);
-    }
     work.slab.sites = planes * plane;
     work.phases = work_.phases + z * plane;
-    if (worker.slab_on_device) queue->copy({&upload, 1});
+    for (std::uint32_t quark = 0; quark < work.code.quarks; ++quark) {
+      std::size_t const start = quark * work.slab.pitch;
+      read(static_cast<int>(quark), z, planes, worker.slab.get() + start);
+      bool const is_single = ((work.slab.single_precision >> quark) & 1U) != 0;
+      if (!worker.slab_on_device) continue;
+      uploads[quark] = {worker.slab_on_device.get() + start, worker.slab.get() + start,
+                        work.slab.sites * site_bytes / (is_single ? 2 : 1)};
+    }
+    if (worker.slab_on_device) queue->copy(uploads);
     queue->run(work);
     queue->wait();
     work.accumulate = true;
@@ -142,16 +164,12 @@ void SiteSummer::work(int index, PlaneReader const& read) {
   queue->wait();
 }
 
-std::vector<Complex> SiteSummer::sum(PlaneReader const& read) {
-  std::vector<std::future<void>> running;
-  running.reserve(workers_.size());
-  for (int index = 0; index < slicing_.workers; ++index) {
-    running.push_back(std::async(std::launch::async, [&, index] { work(index, read); }));
-  }
+std::vector<Complex> SiteSummer::sum(int lane, PlaneReader const& read) {
+  auto const workers = std::span(workers_).subspan(std::size_t{1} * lane * slicing_.workers, slicing_.workers);
+  in_parallel(slicing_.workers, workers.size(), [&](std::size_t index) { work(workers[index], int(index), read); });
   std::vector<Complex> total(work_.phase_count * work_.code.columns);
-  for (std::size_t index = 0; index < workers_.size(); ++index) {
-    running[index].get();
-    auto const* const own = reinterpret_cast<Complex const*>(workers_[index].sums_on_host.get());
+  for (auto const& worker : workers) {
+    auto const* const own = reinterpret_cast<Complex const*>(worker.sums_on_host.get());
     for (std::size_t k = 0; k < total.size(); ++k) total[k] += own[k];
   }
   return phases_.combine(total);

@@ -14,7 +14,8 @@ namespace quarkloom::point {
 /// How a time slice is cut up, and what that costs.
 struct Slicing {
   Triple box{};
-  int workers = 0;
+  int lanes = 1;    // time slices that are summed at once
+  int workers = 0;  // of each lane
   int planes = 1;         // of constant z, which a worker reads at once
   std::size_t chunk = 0;  // sites in one product
   std::size_t device_bytes = 0, host_bytes = 0;
@@ -31,28 +32,35 @@ struct Slicing {
 /// Stores some planes of a quark's propagator. Several threads call it at once.
 using PlaneReader = std::function<void(int quark, int first_plane, int planes, std::byte* to)>;
 
+/// Keeps its memory and queues for all time slices and configurations.
 class SiteSummer {
  public:
-  /// `single_precision` has a bit for each quark.
-  SiteSummer(Reduction const& reduction, Slicing const& slicing, Triple origin,
-             std::uint64_t single_precision, kernels::Device& device);
+  SiteSummer(Reduction const& reduction, Slicing const& slicing, kernels::Device& device);
 
-  /// [momentum][column]. Passes on what `read` throws.
-  [[nodiscard]] std::vector<Complex> sum(PlaneReader const& read);
+  [[nodiscard]] int lanes() const { return slicing_.lanes; }
+
+  /// For each configuration, while no sum is under way. `single_precision` has a bit for each quark.
+  void prepare(Triple origin, std::uint64_t single_precision);
+
+  /// [momentum][column]. Each lane may be summing at once. Passes on what `read` throws.
+  [[nodiscard]] std::vector<Complex> sum(int lane, PlaneReader const& read);
 
  private:
   struct Worker {
     kernels::Storage slab, slab_on_device, scratch, sums, sums_on_host;
+    std::unique_ptr<kernels::Queue> queue;
   };
 
+  void upload(std::byte* to, std::span<std::byte const> bytes);
   template <class T>
-  T const* send(std::vector<T> const& list, kernels::Queue& queue);
-  void work(int index, PlaneReader const& read);
+  T const* keep(std::vector<T> const& list);
+  void work(Worker const& worker, int index, PlaneReader const& read);
 
   kernels::Device* device_;
   Slicing slicing_;
   Phases phases_;
   kernels::SiteSums work_;
+  kernels::Storage phase_table_;
   std::vector<kernels::Storage> lists_;
   std::vector<Worker> workers_;
 };

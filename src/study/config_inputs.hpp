@@ -19,10 +19,15 @@ struct Compiled {
   point::Slicing slicing;  // of a point-to-all study
 };
 
+/// What lasts from one configuration to the next.
 struct Machine {
+  Machine(Compiled const& plan, kernels::Device& on, std::optional<exec::Concurrency> fixed)
+      : compiled(plan), device(on), executor(plan.program, on, fixed) {}
+
   Compiled const& compiled;
   kernels::Device& device;
-  exec::Executor& executor;
+  exec::Executor executor;
+  std::optional<point::SiteSummer> summer;  // made by the first configuration that needs it
 };
 
 /// What the files say of their lattice.
@@ -47,7 +52,7 @@ class ConfigInputs : public exec::Loader {
   [[nodiscard]] virtual provenance::Fingerprints fingerprints() const = 0;
 
   /// As Executor::run().
-  virtual exec::Outcome compute(Machine const& machine, std::span<schedule::TimePair const> pairs,
+  virtual exec::Outcome compute(Machine& machine, std::span<schedule::TimePair const> pairs,
                                 exec::Receiver const& receiver,
                                 exec::Heartbeat const& heartbeat) = 0;
 

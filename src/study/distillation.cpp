@@ -88,7 +88,7 @@ class DistillationInputs final : public ConfigInputs {
     return inputs_.fingerprints();
   }
 
-  exec::Outcome compute(Machine const& machine, std::span<schedule::TimePair const> pairs,
+  exec::Outcome compute(Machine& machine, std::span<schedule::TimePair const> pairs,
                         exec::Receiver const& receiver, exec::Heartbeat const& heartbeat) override {
     std::set<int> sources;
     for (auto const& pair : pairs) sources.insert(pair.source);
@@ -105,10 +105,10 @@ class DistillationInputs final : public ConfigInputs {
   }
 
   void convert(int input, schedule::TimePair times, std::span<Complex> staging,
-               std::span<Complex* const> blocks) const override {
+               std::span<Complex* const> blocks, tensor::Converter* device) const override {
     auto const what = request(input, times);
     inputs_.convert(what, staging,
-                    std::holds_alternative<inputs::LineRequest>(what) ? blocks : blocks.first(1));
+                    std::holds_alternative<inputs::LineRequest>(what) ? blocks : blocks.first(1), device);
   }
 
  private:

@@ -3,15 +3,13 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <atomic>
-#include <cmath>
-#include <mutex>
 
 #include "graph/plan.hpp"
 #include "inputs/propagators.hpp"
 #include "study/deck_identity.hpp"
 #include "study/needs.hpp"
 #include "study/point_rules.hpp"
+#include "study/slice_sums.hpp"
 
 namespace quarkloom::study {
 namespace {
@@ -31,18 +29,18 @@ std::vector<inputs::PropagatorNeeds> propagators_of(Study const& study,
   return needs;
 }
 
-/// The cost of one time slice, from that of its DAG.
-exec::Statistics with_site_sums(exec::Statistics statistics, point::Slicing const& slicing) {
-  statistics.multiply_adds += slicing.multiply_adds;
+/// The cost of some time slices, from that of their DAG.
+exec::Statistics with_site_sums(exec::Statistics statistics, point::Slicing const& slicing, std::size_t slices) {
+  statistics.multiply_adds += slices * slicing.multiply_adds;
   statistics.traffic.peak_bytes += slicing.device_bytes;
-  statistics.traffic.bytes_to_device += slicing.slice_bytes;
+  statistics.traffic.bytes_to_device += slices * slicing.slice_bytes;
   statistics.host_bytes += slicing.host_bytes;
   return statistics;
 }
 
 /// The sums over sites get up to three quarters of the memory, and the DAG what they leave.
 Compiled fit_with_site_sums(graph::Dag const& dag, point::Reduction const& reduction,
-                            ConfigInputs const& opened, exec::Constraints rest) {
+                            ConfigInputs const& opened, std::span<schedule::TimePair const> pairs, exec::Constraints rest) {
   auto const slicing =
       point::slice(reduction, opened.lattice().box, rest.batch_limits, rest.pool_is_on_host,
                    rest.device_bytes / 4 * 3, rest.host_bytes / 4 * 3);
@@ -50,8 +48,11 @@ Compiled fit_with_site_sums(graph::Dag const& dag, point::Reduction const& reduc
       slicing.host_bytes + (rest.pool_is_on_host ? slicing.device_bytes : 0);
   rest.device_bytes -= std::min(rest.device_bytes, slicing.device_bytes);
   rest.host_bytes -= std::min(rest.host_bytes, on_host);
+  // The executor then asks for the slices one after another, and for finished tensors.
+  rest.batch_limits.lanes = rest.batch_limits.readers = 1;
+  rest.batch_limits.converts_inputs = false;
   try {
-    return {exec::fit(dag, std::array<schedule::TimePair, 1>{}, opened, rest), slicing};
+    return {exec::fit(dag, pairs, opened, rest), slicing};
   } catch (exec::BudgetError const& error) {
     throw exec::BudgetError(error.on_host,
                             error.needed + (error.on_host ? on_host : slicing.device_bytes));
@@ -79,68 +80,60 @@ class PropagatorInputs final : public ConfigInputs {
 
   [[nodiscard]] provenance::Fingerprints fingerprints() const override { return fingerprints_; }
 
-  exec::Outcome compute(Machine const& machine, std::span<schedule::TimePair const> pairs,
+  exec::Outcome compute(Machine& machine, std::span<schedule::TimePair const> pairs,
                         exec::Receiver const& receiver, exec::Heartbeat const& heartbeat) override {
-    auto const& slicing = machine.compiled.slicing;
-    std::uint64_t single_precision = 0;
-    for (int k = 0; k < quark_count(); ++k) {
-      if (files_.single_precision(k)) single_precision |= tensor::bit(k);
-    }
-    auto const [x, y, z, t] = files_.source();
-    point::SiteSummer summer(*reduction_, slicing, {x, y, z}, single_precision, machine.device);
-    exec::Outcome total;
-    for (std::size_t k = 0; k < pairs.size(); ++k) {
-      sum_slice(summer, (t + pairs[k].sink) % files_.geometry().nt);
-      auto const outcome = machine.executor.run(
-          *this, pairs.subspan(k, 1), [&](std::size_t, auto values) { receiver(k, values); });
-      total.statistics += with_site_sums(outcome.statistics, slicing);
-      total.stalls += outcome.stalls;
-      total.concurrency = outcome.concurrency;
-      if (!heartbeat()) break;
-    }
-    return total;
+    if (!machine.summer) machine.summer.emplace(*reduction_, machine.compiled.slicing, machine.device);
+    std::vector<int> separations;
+    for (auto const& pair : pairs) separations.push_back(pair.sink);
+    std::ranges::sort(separations);
+    SliceSums sums(files_, int(reduction_->quarks.size()), *machine.summer, std::move(separations));
+    sums_ = &sums;
+    std::size_t finished = 0;
+    auto outcome = machine.executor.run(
+        *this, pairs,
+        [&](std::size_t pair, auto values) {
+          receiver(pair, values);
+          ++finished;
+        },
+        heartbeat);
+    outcome.statistics = with_site_sums(outcome.statistics, machine.compiled.slicing, finished);
+    return outcome;
   }
 
-  [[nodiscard]] std::size_t staging_size(int /*input*/) const override { return 1; }
-  void read(int /*input*/, schedule::TimePair /*times*/,
-            std::span<Complex> /*staging*/) const override {}
+  [[nodiscard]] std::size_t staging_size(int input) const override {
+    return tensor::count_elements(tensor_of(input).layout);
+  }
 
-  void convert(int input, schedule::TimePair /*times*/, std::span<Complex> /*staging*/,
-               std::span<Complex* const> blocks) const override {
-    reduction_->fill(input, sums_, blocks.front());
+  void read(int input, schedule::TimePair times, std::span<Complex> staging) const override {
+    if (tensor_of(input).is_constant) {
+      reduction_->fill(input, {}, staging.data());
+      return;
+    }
+    auto const& slice = sums_->at(times.sink);
+    reduction_->fill(input, slice.sums, staging.data());
+    for (std::size_t k = 0; k < slice.hashes.size(); ++k) {
+      if (slice.hashes[k] == 0) continue;
+      fingerprints_[{provenance::ArrayName::Kind::propagator, study_->flavors_of(reduction_->quarks[k])}]
+          .rows[slice.time] = slice.hashes[k];
+    }
+  }
+
+  void convert(int /*input*/, schedule::TimePair /*times*/, std::span<Complex> staging,
+               std::span<Complex* const> blocks, tensor::Converter* /*device*/) const override {
+    std::ranges::copy(staging, blocks.front());
   }
 
  private:
-  [[nodiscard]] int quark_count() const { return static_cast<int>(reduction_->quarks.size()); }
-
-  /// Bad values show in the sums, so the slow search for them is made only then.
-  void sum_slice(point::SiteSummer& summer, int time) {
-    std::vector<std::atomic<bool>> has_gaps(quark_count());
-    std::vector<std::atomic<std::uint64_t>> hashes(quark_count());
-    std::mutex reading;
-    sums_ = summer.sum([&](int quark, int first_plane, int planes, std::byte* to) {
-      std::unique_lock lock(reading);
-      auto const values = files_.read(quark, time, first_plane, planes, to);
-      lock.unlock();
-      if (!files_.look_whole(quark, values)) has_gaps[quark] = true;
-      hashes[quark] += files_.hash_planes(quark, first_plane, planes, to);
-    });
-    bool const finite = std::ranges::all_of(
-        sums_, [](Complex sum) { return std::isfinite(sum.real() + sum.imag()); });
-    for (int k = 0; k < quark_count(); ++k) {
-      if (!finite || has_gaps[k]) files_.check_slice(k, time);
-      auto const flavors = study_->flavors_of(reduction_->quarks[k]);
-      if (hashes[k] != 0)
-        fingerprints_[{provenance::ArrayName::Kind::propagator, flavors}].rows[time] = hashes[k];
-    }
+  [[nodiscard]] point::SparseTensor const& tensor_of(int input) const {
+    return reduction_->tensors[reduction_->inputs[input].tensor];
   }
 
   Study const* study_;
   point::Reduction const* reduction_;
   int config_;
   inputs::Propagators files_;
-  provenance::Fingerprints fingerprints_;
-  std::vector<Complex> sums_;  // of the time slice in hand
+  mutable provenance::Fingerprints fingerprints_;  // only the thread that calls compute() reads
+  SliceSums* sums_ = nullptr;                      // during compute()
 };
 
 class PointToAll final : public Method {
@@ -190,18 +183,16 @@ class PointToAll final : public Method {
   }
 
   [[nodiscard]] Compiled compile(ConfigInputs const& opened,
-                                 std::span<schedule::TimePair const> /*pairs*/,
+                                 std::span<schedule::TimePair const> pairs,
                                  graph::Savings savings,
                                  exec::Constraints constraints) const override {
     return fit_with_site_sums(graph::plan(networks(), reduction_.extents, savings), reduction_,
-                              opened, constraints);
+                              opened, pairs, constraints);
   }
 
-  /// Each time slice is a run of its own.
   [[nodiscard]] exec::Statistics predict(Compiled const& compiled,
                                          std::span<schedule::TimePair const> pairs) const override {
-    return with_site_sums(exec::predict(compiled.program, pairs.first(1)), compiled.slicing)
-        .times(1.0 * pairs.size());
+    return with_site_sums(exec::predict(compiled.program, pairs), compiled.slicing, pairs.size());
   }
 
   [[nodiscard]] std::string describe_needs() const override { return {}; }

@@ -86,7 +86,7 @@ struct Ones final : Loader {
     if (times.sink == failing_read) throw std::runtime_error("read");
   }
   void convert(int /*input*/, schedule::TimePair times, std::span<Complex> /*staging*/,
-               std::span<Complex* const> blocks) const override {
+               std::span<Complex* const> blocks, tensor::Converter* /*device*/) const override {
     if (times.sink == failing_conversion) throw std::runtime_error("conversion");
     for (auto* const block : blocks) {
       if (block != nullptr) std::fill_n(block, elements, 1);

@@ -55,7 +55,7 @@ struct UnequalExtents : testing::Test, exec::Loader {
   void read(int /*input*/, schedule::TimePair /*times*/,
             std::span<Complex> /*staging*/) const override {}
   void convert(int input, schedule::TimePair /*times*/, std::span<Complex> /*staging*/,
-               std::span<Complex* const> blocks) const override {
+               std::span<Complex* const> blocks, tensor::Converter* /*device*/) const override {
     std::ranges::copy(values[input], blocks[0]);
   }
 

@@ -2,10 +2,7 @@
 
 #include <algorithm>
 #include <cstring>
-#include <set>
 #include <stdexcept>
-
-#include "kernels/contraction/vendor.hpp"
 
 namespace quarkloom::support {
 namespace {
@@ -57,12 +54,6 @@ class LoopStream final : public Stream {
   void multiply(GemmCall const& call, double const* a, double const* b, double* c) override {
     multiply_in_loops(call, a, b, c);
   }
-
-  void multiply_each(GemmCall const& call, Complex const* const* a, Complex const* const* b,
-                     Complex* const* c, int count) override {
-    if (std::ssize(std::set(c, c + count)) != count) throw std::runtime_error("results overlap");
-    for (int k = 0; k < count; ++k) multiply(call, a[k], b[k], c[k]);
-  }
 };
 
 class LoopVendor final : public Vendor {
@@ -79,6 +70,10 @@ class LoopVendor final : public Vendor {
   std::unique_ptr<Device> host_ = make_host_device({});
 };
 }  // namespace
+
+std::unique_ptr<Vendor> make_emulated_vendor() {
+  return back_end() == "CPU" ? std::make_unique<LoopVendor>() : find_gpu(0);
+}
 
 std::unique_ptr<Device> make_emulated_gpu() {
   return back_end() == "CPU" ? make_gpu_device(std::make_unique<LoopVendor>(), 1) : make_device({});

@@ -2,10 +2,13 @@
 #pragma once
 #include <memory>
 
-#include "kernels/contraction/device.hpp"
+#include "kernels/contraction/gpu/vendor.hpp"
 
 namespace quarkloom::support {
 /// Batches, lanes and Kokkos launches are the real ones. In a GPU build, where Kokkos cannot launch
 /// on the host, this is the GPU itself.
 [[nodiscard]] std::unique_ptr<kernels::Device> make_emulated_gpu();
+
+/// Likewise.
+[[nodiscard]] std::unique_ptr<kernels::Vendor> make_emulated_vendor();
 }  // namespace quarkloom::support

@@ -4,8 +4,10 @@
 #include <memory>
 
 #include "comm/launcher.hpp"
+#include "comm/together.hpp"
 #include "commands/command_line.hpp"
 #include "commands/elementals/elementals.hpp"
+#include "kernels/contraction/gpu/vendor.hpp"
 
 namespace quarkloom::commands {
 namespace {
@@ -49,6 +51,10 @@ void add_elementals_command(CLI::App& app, comm::Job& job) {
     options.out = &std::cout;
     options.progress = &std::cerr;
     options.progress_is_terminal = isatty(STDERR_FILENO) == 1;
+    int const turn = comm::neighbours(job, {}).turn;
+    std::unique_ptr<kernels::Vendor> gpu;
+    comm::together(job, [&] { gpu = kernels::find_gpu(turn); });
+    options.gpu = gpu.get();
     make_elementals(options, job);
   });
 }

@@ -7,6 +7,7 @@
 
 #include "comm/job.hpp"
 #include "formats/format.hpp"
+#include "kernels/elementals/elementals.hpp"
 
 namespace quarkloom::commands {
 inline constexpr int largest_p2 = 100;
@@ -19,6 +20,7 @@ struct ElementalOptions {
   formats::Format const* format = &formats::own_format();
   std::optional<int> vectors, threads;
   bool overwrite = false;
+  kernels::Vendor* gpu = nullptr;  // used if it has room
   bool handles_signals = false;  // removes the unfinished file when told to stop
 
   std::ostream* out = nullptr;  // for a summary, unless null

@@ -50,6 +50,10 @@ std::vector<physics::Elemental> ElementalTask::datasets() const {
   return all;
 }
 
+kernels::ElementalSizes ElementalTask::sizes() const {
+  return {input.shape.lattice, vectors, std::max(mesons.momenta.size(), count_baryons(*this)), baryons.has_value()};
+}
+
 double ElementalTask::bytes(int threads) const {
   auto const n = static_cast<double>(vectors);
   double const slices = (input.shape.vectors + n + 16) * input.shape.vector_size();
@@ -59,10 +63,10 @@ double ElementalTask::bytes(int threads) const {
   return sizeof(Complex) * (slices + results + threads * sums);
 }
 
-ElementalSlices::ElementalSlices(ElementalTask const& task, int threads)
+ElementalSlices::ElementalSlices(ElementalTask const& task, int threads, kernels::Vendor* gpu)
     : task_(task),
       threads_(threads),
-      kernel_(task.input.shape.lattice, task.vectors, threads),
+      kernel_(gpu != nullptr ? kernels::make_gpu_elementals(*gpu, task.sizes()) : kernels::make_host_elementals(task.sizes(), threads)),
       slice_(task.input.shape.slice_size()),
       mesons_(task.mesons.momenta.size() * task.vectors * task.vectors),
       baryons_(count_baryons(task) * kernels::count_triples(task.vectors)) {}
@@ -109,8 +113,8 @@ std::string ElementalSlices::compute(int time, files::FileWriter const& output,
                                      std::span<std::size_t const> offsets) {
   task_.input.read(time, slice_);
   task_.input.check_written(time, slice_, task_.vectors);
-  kernel_.load(slice_);
-  kernel_.mesons(task_.mesons, mesons_);
+  kernel_->load(slice_);
+  kernel_->mesons(task_.mesons, mesons_);
   check_vectors(time);
   std::size_t const size = task_.vectors * task_.vectors;
   for (std::size_t p = 0; p < task_.mesons.momenta.size(); ++p) {
@@ -118,7 +122,7 @@ std::string ElementalSlices::compute(int time, files::FileWriter const& output,
                  std::as_bytes(std::span(mesons_).subspan(p * size, size)));
   }
   if (task_.baryons) {
-    kernel_.baryons(*task_.baryons, baryons_);
+    kernel_->baryons(*task_.baryons, baryons_);
     write_baryons(time, output, offsets.last(count_baryons(task_)));
   }
   return formats::slice_digest(task_.input.shape, slice_, threads_);

@@ -20,13 +20,16 @@ struct ElementalTask {
   /// The mesons, then the baryons.
   [[nodiscard]] std::vector<physics::Elemental> datasets() const;
 
+  [[nodiscard]] kernels::ElementalSizes sizes() const;
+
   /// About what ElementalSlices takes.
   [[nodiscard]] double bytes(int threads) const;
 };
 
 class ElementalSlices {
  public:
-  ElementalSlices(ElementalTask const& task, int threads);
+  /// On the CPU if `gpu` is null.
+  ElementalSlices(ElementalTask const& task, int threads, kernels::Vendor* gpu);
 
   /// Stores the slice in each of the task's datasets, which start at `offsets`, and returns its
   /// formats::slice_digest(). Throws InputError unless the vectors are orthonormal.
@@ -40,7 +43,7 @@ class ElementalSlices {
 
   ElementalTask const& task_;
   int threads_;
-  kernels::LocalElementals kernel_;
+  std::unique_ptr<kernels::LocalElementals> kernel_;
   std::vector<Complex> slice_, mesons_, baryons_;
 };
 }  // namespace quarkloom::commands

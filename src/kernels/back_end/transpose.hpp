@@ -5,12 +5,7 @@
 #include <utility>
 
 // NOLINTBEGIN(modernize-avoid-c-arrays): std::array would drop a pack's attributes
-#include "kernels/back_end/back_end.hpp"
-
 namespace quarkloom::kernels {
-#if !QUARKLOOM_HAS_VECTOR_TYPES
-inline void transpose(double (& /*rows*/)[1]) {}
-#else
 template <std::size_t Half, class Pack, std::size_t... Lane>
 [[gnu::always_inline]] inline void interleave(Pack& to, Pack const& a, Pack const& b,
                                               std::index_sequence<Lane...> /*lanes*/) {
@@ -33,6 +28,5 @@ template <class Pack, std::size_t Width>
     for (std::size_t k = 0; k < Width; ++k) rows[k] = mixed[k];
   }
 }
-#endif
 }  // namespace quarkloom::kernels
 // NOLINTEND(modernize-avoid-c-arrays)

@@ -9,25 +9,52 @@
 
 #include "kernels/contraction/site_work.hpp"
 #include "kernels/contraction/work.hpp"
+#include "tensor/conversion.hpp"
 
 namespace quarkloom::kernels {
-/// Belongs to one thread. Its calls take effect in order, but perhaps only by the next wait(), and
-/// their arguments must live until then. Different queues run side by side.
-class Queue {
+/// A batch in a device's own form, which serves wherever the batch's tables lie.
+class Recording {
  public:
-  Queue() = default;
-  Queue(Queue const&) = delete;
-  Queue& operator=(Queue const&) = delete;
-  virtual ~Queue() = default;
+  Recording() = default;
+  Recording(Recording const&) = delete;
+  Recording& operator=(Recording const&) = delete;
+  virtual ~Recording() = default;
+};
 
-  /// Later batches of up to that many products will allocate nothing.
-  virtual void reserve(std::size_t /*products*/) {}
+/// The most that one call asks of a queue.
+struct Room {
+  std::size_t products = 0, traces = 0, tables = 0;  // over all lanes
+  std::size_t lanes = 1;
+  std::size_t raw_values = 0;  // of a conversion
+};
+
+/// Belongs to one thread at a time. Its calls take effect in order, but perhaps only by the next
+/// wait(), and their arguments must live until then. Different queues run side by side.
+class Queue : public tensor::Converter {
+ public:
+  /// To be called first by any thread but the one that made it.
+  virtual void enter() {}
+
+  /// Later calls within these sizes will allocate nothing.
+  virtual void reserve(Room const& /*room*/) {}
 
   virtual void run(Steps const& steps, Share share) = 0;
   virtual void run(Traces const& traces) = 0;
   virtual void run(SiteSums const& work) = 0;
   virtual void copy(std::span<Copy const> copies) = 0;
   virtual void wait() = 0;
+
+  /// For replay() on any queue of this device. Each tensor must lie in one of the `tables`. Null if
+  /// the device has no use or no room for recordings.
+  [[nodiscard]] virtual std::unique_ptr<Recording> record(Steps const& steps, std::span<Complex* const> tables);
+  [[nodiscard]] virtual std::unique_ptr<Recording> record(Traces const& traces, std::span<Complex* const> tables);
+
+  /// Runs the batch for each lane. `tables` has theirs in turn, and so will `results` have their
+  /// traces.
+  virtual void replay(Recording const& recording, std::span<Complex* const> tables, Complex* results);
+
+  /// Only if BatchLimits::converts_inputs.
+  tensor::Survey convert(tensor::Conversion const& conversion) override;
 };
 
 using Storage = std::unique_ptr<std::byte, std::function<void(std::byte*)>>;
@@ -41,6 +68,8 @@ struct BatchLimits {
   int lanes = 1;                                    // time pairs in a batch
   bool splits_steps = true;                         // whether several workers can speed up one step
   std::size_t block_bytes = std::size_t{4} << 20U;  // into which tables of large tensors are cut
+  int readers = 1;  // threads that wait for files
+  bool converts_inputs = false;  // whether raw values can be sent to it
 };
 
 class Device {
@@ -63,7 +92,6 @@ class Device {
   /// Host memory that copies and kernels can reach at full speed.
   [[nodiscard]] virtual Storage allocate_host(std::size_t bytes) = 0;
 
-  /// To be called by the thread that will use it.
   [[nodiscard]] virtual std::unique_ptr<Queue> make_queue() = 0;
 };
 

@@ -20,6 +20,9 @@ namespace {
 constexpr std::size_t address_space_per_thread = std::size_t{228} << 20U;
 constexpr int other_threads = 2;
 
+// On small decks, this many workers use up what one thread can read.
+constexpr int workers_per_reader = 16;
+
 class HostQueue final : public Queue {
  public:
   HostQueue(bool three_products, Storage scratch)
@@ -28,7 +31,8 @@ class HostQueue final : public Queue {
     keep_blas_on_this_thread();
   }
 
-  void reserve(std::size_t products) override { products_.reserve(products); }
+  void enter() override { keep_blas_on_this_thread(); }
+  void reserve(Room const& room) override { products_.reserve(room.products); }
 
   void run(Steps const& batch, Share share) override {
     std::span steps(batch.steps);
@@ -95,7 +99,8 @@ class HostDevice final : public Device {
   [[nodiscard]] BatchLimits batch_limits() const override {
     return {.workers = options_.threads,
             .grain = 3e6,
-            .window_bytes = options_.threads * (std::size_t{2} << 20U)};
+            .window_bytes = options_.threads * (std::size_t{2} << 20U),
+ .readers = 1 + options_.threads / workers_per_reader};
   }
 
   [[nodiscard]] bool is_host() const override { return true; }

@@ -1,9 +1,6 @@
 #include "kernels/back_end/back_end.hpp"
 #include "kernels/contraction/host_loops.hpp"
 
-// Only the host runs this file, but nvcc warns of GCC's pragmas and of host calls from the bodies.
-QUARKLOOM_HOST_LOOPS
-
 #include <algorithm>
 #include <cstring>
 
@@ -13,6 +10,21 @@ QUARKLOOM_HOST_LOOPS
 // NOLINTBEGIN(modernize-avoid-c-arrays): std::array would drop a pack's attributes
 namespace quarkloom::kernels {
 namespace {
+/// Calls load(first real of the site, first row) for each quark, in the precision of its file.
+template <class Pack, class Load>
+[[gnu::always_inline]] inline void load_quarks(SiteSums const& work, std::size_t site,
+                                             SiteRows<Pack> slots, Load load) {
+  for (std::size_t quark = 0; quark < work.code.quarks; ++quark) {
+    std::byte const* const from = work.slab.data + quark * work.slab.pitch;
+    SiteRows<Pack> const to{slots.number(quark * site_components), slots.stride};
+    if (((work.slab.single_precision >> quark) & 1U) != 0) {
+      load(reinterpret_cast<float const*>(from) + site * site_reals, to);
+    } else {
+      load(reinterpret_cast<double const*>(from) + site * site_reals, to);
+    }
+  }
+}
+
 /// Transposes `count` sites into rows, in square blocks that stay in registers. Further lanes
 /// repeat the last site.
 template <class Pack>

@@ -1,8 +1,7 @@
-// kernels/contraction/site_bodies.hpp: the Kokkos kernel that runs a site program. A CPU worker
-// calls it for several packs of sites, each a vector register; a GPU thread calls it for one site.
+// kernels/contraction/site_bodies.hpp: the loops that run a site program. A CPU worker
+// calls them for several packs of sites, each a vector register; a GPU thread calls them for one site.
 #pragma once
-#include <Kokkos_Macros.hpp>
-
+#include "kernels/back_end/back_end.hpp"
 #include "kernels/contraction/site_work.hpp"
 
 // std::array cannot be indexed on a device.
@@ -15,7 +14,7 @@ struct SiteRows {
   Pack* data;
   std::size_t stride;
 
-  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION Pack* number(std::size_t k) const {
+  [[nodiscard]] QUARKLOOM_BODY Pack* number(std::size_t k) const {
     return data + 2 * k * stride;
   }
 };
@@ -24,7 +23,7 @@ template <class Pack, int Packs>
 struct SiteNumber {
   Pack re[Packs]{}, im[Packs]{};
 
-  KOKKOS_FORCEINLINE_FUNCTION void store(SiteRows<Pack> to, std::size_t number) const {
+  QUARKLOOM_BODY void store(SiteRows<Pack> to, std::size_t number) const {
     for (int k = 0; k < Packs; ++k) {
       to.number(number)[k] = re[k];
       to.number(number)[to.stride + k] = im[k];
@@ -32,7 +31,7 @@ struct SiteNumber {
   }
 
   template <TermKind Kind, bool Subtract>
-  KOKKOS_FORCEINLINE_FUNCTION void add(SiteTerm const*& term, std::uint32_t count,
+  QUARKLOOM_BODY void add(SiteTerm const*& term, std::uint32_t count,
                                        SiteRows<Pack> slots) {
     constexpr bool negate_im = Subtract != (Kind == TermKind::conjugate_left_times_right);
     for (SiteTerm const* const end = term + count; term != end; ++term) {
@@ -53,7 +52,7 @@ struct SiteNumber {
   }
 
   template <TermKind Kind>
-  KOKKOS_FORCEINLINE_FUNCTION void add(SiteGroup const*& group, std::uint32_t groups,
+  QUARKLOOM_BODY void add(SiteGroup const*& group, std::uint32_t groups,
                                        SiteTerm const*& term, SiteRows<Pack> slots) {
     add<Kind, false>(term, group->added, slots);
     add<Kind, true>(term, group->subtracted, slots);
@@ -69,31 +68,9 @@ struct SiteNumber {
   }
 };
 
-/// Calls load(first real of the site, first row) for each quark, in the precision of its file.
-template <class Pack, class Load>
-KOKKOS_FORCEINLINE_FUNCTION void load_quarks(SiteSums const& work, std::size_t site,
-                                             SiteRows<Pack> slots, Load load) {
-  for (std::size_t quark = 0; quark < work.code.quarks; ++quark) {
-    std::byte const* const from = work.slab.data + quark * work.slab.pitch;
-    SiteRows<Pack> const to{slots.number(quark * site_components), slots.stride};
-    if (((work.slab.single_precision >> quark) & 1U) != 0) {
-      load(reinterpret_cast<float const*>(from) + site * site_reals, to);
-    } else {
-      load(reinterpret_cast<double const*>(from) + site * site_reals, to);
-    }
-  }
-}
-
-struct LoadOneSite {
-  template <class Real>
-  KOKKOS_FORCEINLINE_FUNCTION void operator()(Real const* from, SiteRows<double> to) const {
-    for (std::size_t k = 0; k < site_reals; ++k) to.data[k * to.stride] = from[k];
-  }
-};
-
 /// From the propagators in the first slots to the columns.
 template <int Packs, class Pack>
-KOKKOS_FORCEINLINE_FUNCTION void run_site_code(SiteCode const& code, SiteRows<Pack> slots,
+QUARKLOOM_BODY void run_site_code(SiteCode const& code, SiteRows<Pack> slots,
                                                SiteRows<Pack> columns) {
   SiteGroup const* group = code.groups;
   SiteTerm const* term = code.terms;

@@ -50,7 +50,7 @@ struct TraceTable {
 struct Traces {
   std::size_t elements = 0;  // of every operand
   std::vector<Complex const*> operands;
-  std::vector<TraceTable> tables;
+  std::vector<TraceTable> tables;  // whose results follow each other
 };
 
 struct Copy {

@@ -1,16 +1,15 @@
 // kernels/elementals/bodies.hpp: the loops over one line of sites that make local elementals.
 // A colour vector is six rows: the real and the imaginary part of each colour in turn.
 #pragma once
-#include <Kokkos_Macros.hpp>
 #include <cstddef>
 
 #include "kernels/elementals/loops.hpp"
 
-// std::array cannot be indexed on a device.
+// std::array would drop a pack's attributes.
 // NOLINTBEGIN(modernize-avoid-c-arrays)
 namespace quarkloom::kernels {
 /// left(x, lane) = conj V(x, first + lane)
-KOKKOS_FORCEINLINE_FUNCTION void conjugate_line(double* __restrict__ left,
+[[gnu::always_inline]] inline void conjugate_line(double* __restrict__ left,
                                                 double const* __restrict__ first,
                                                 std::size_t stride, std::size_t length) {
   for (std::size_t row = 0; row < colour_rows * length; ++row) {
@@ -23,7 +22,7 @@ KOKKOS_FORCEINLINE_FUNCTION void conjugate_line(double* __restrict__ left,
 }
 
 /// left(x, lane) = the cross product of V(x, first + lane) and V(x, second), from `first_lane` on.
-KOKKOS_FORCEINLINE_FUNCTION void cross_line(double* __restrict__ left,
+[[gnu::always_inline]] inline void cross_line(double* __restrict__ left,
                                             double const* __restrict__ first,
                                             double const* __restrict__ second, std::size_t stride,
                                             std::size_t length, std::size_t first_lane) {
@@ -60,7 +59,7 @@ struct LineWaves {
 /// weighted(w) = that of waves(x, w) term(x). Each is a row of real and a row of imaginary parts.
 /// `Pack` is a double or a register of them, and this does the lanes of two packs.
 template <class Pack, int Waves>
-KOKKOS_FORCEINLINE_FUNCTION void sum_line(double const* left, SiteMajor right, std::size_t length,
+[[gnu::always_inline]] inline void sum_line(double const* left, SiteMajor right, std::size_t length,
                                           LineWaves waves, double* plain, double* weighted) {
   constexpr int packs = lanes * sizeof(double) / sizeof(Pack);  // in a row
   auto const* l = reinterpret_cast<Pack const*>(left);
@@ -96,7 +95,7 @@ KOKKOS_FORCEINLINE_FUNCTION void sum_line(double const* left, SiteMajor right, s
 /// Adds the plain sums of sum_line() for several neighbouring right factors, which share the loads
 /// of the left ones.
 template <class Pack, int Rights>
-KOKKOS_FORCEINLINE_FUNCTION void add_plain_sums(double const* left, SiteMajor right,
+[[gnu::always_inline]] inline void add_plain_sums(double const* left, SiteMajor right,
                                                 std::size_t length, double* plain) {
   constexpr int packs = lanes * sizeof(double) / sizeof(Pack);
   auto const* l = reinterpret_cast<Pack const*>(left);
@@ -122,7 +121,7 @@ KOKKOS_FORCEINLINE_FUNCTION void add_plain_sums(double const* left, SiteMajor ri
   }
 }
 
-KOKKOS_FORCEINLINE_FUNCTION void add_weighted(double* __restrict__ sum, double weight,
+[[gnu::always_inline]] inline void add_weighted(double* __restrict__ sum, double weight,
                                               double const* __restrict__ term) {
 #pragma omp simd
   for (int k = 0; k < 2 * lanes; ++k) sum[k] += weight * term[k];

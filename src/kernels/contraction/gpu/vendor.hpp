@@ -1,4 +1,4 @@
-// kernels/contraction/vendor.hpp: what a GPU's maker has to provide. Every failure throws
+// kernels/contraction/gpu/vendor.hpp: what a GPU's maker has to provide. Every failure throws
 // std::runtime_error.
 #pragma once
 #include <cstddef>
@@ -6,6 +6,7 @@
 #include <string>
 
 #include "kernels/contraction/device.hpp"
+#include "kernels/contraction/gpu/launcher.hpp"
 
 namespace quarkloom::kernels {
 /// c[i] = alpha op(a[i]) op(b[i]) + beta c[i], with BLAS's column-major conventions.
@@ -15,7 +16,7 @@ struct GemmCall {
   Complex alpha, beta;
 };
 
-/// Belongs to one thread. Its work is done in order, by the next synchronise() at the latest.
+/// Belongs to one thread at a time. Its work is done in order, by the next synchronise() at the latest.
 class Stream {
  public:
   Stream() = default;
@@ -23,15 +24,17 @@ class Stream {
   Stream& operator=(Stream const&) = delete;
   virtual ~Stream() = default;
 
+  /// To be called first by any thread but the one that made it.
+  virtual void enter() {}
   /// The vendor's handle, for Kokkos.
   [[nodiscard]] virtual void* native() = 0;
   virtual void copy(Copy const& copy) = 0;
+  /// As copy(), for the lists that describe work.
+  virtual void send(Copy const& list) { copy(list); }
   virtual void multiply(GemmCall const& call, Complex const* a, Complex const* b, Complex* c) = 0;
   /// With the real parts of alpha and beta.
   virtual void multiply(GemmCall const& call, double const* a, double const* b, double* c) = 0;
-  /// The three lists are in device memory.
-  virtual void multiply_each(GemmCall const& call, Complex const* const* a, Complex const* const* b,
-                             Complex* const* c, int count) = 0;
+  /// Sleeps while it waits.
   virtual void synchronise() = 0;
 };
 
@@ -50,11 +53,16 @@ class Vendor {
   /// Kernels can write to it at the same address.
   [[nodiscard]] virtual Storage allocate_pinned(std::size_t bytes) = 0;
   [[nodiscard]] virtual std::unique_ptr<Stream> make_stream() = 0;
+  /// The Kokkos kernels, unless a vendor only pretends to run them.
+  [[nodiscard]] virtual std::unique_ptr<Launcher> make_launcher(Stream& stream);
 };
 
 /// Exists in the CUDA build. `turn` picks among the visible GPUs, round and round.
 [[nodiscard]] std::unique_ptr<Vendor> make_cuda_vendor(int turn);
 
-/// Runs whole batches through the vendor's BLAS and Kokkos's default execution space.
+/// Likewise, but null in a build or on a node without a GPU.
+[[nodiscard]] std::unique_ptr<Vendor> find_gpu(int turn);
+
+/// Runs whole batches in Kokkos's default execution space.
 [[nodiscard]] std::unique_ptr<Device> make_gpu_device(std::unique_ptr<Vendor> vendor, int threads);
 }  // namespace quarkloom::kernels

@@ -7,7 +7,7 @@
 #include <iostream>
 #include <stdexcept>
 
-#include "kernels/contraction/vendor.hpp"
+#include "kernels/contraction/gpu/vendor.hpp"
 
 namespace quarkloom::kernels {
 namespace {
@@ -34,18 +34,22 @@ cublasOperation_t operation(tensor::Access access) {
 // Unlike std::complex, this type is aligned to 16 bytes.
 cuDoubleComplex scalar(Complex z) { return make_cuDoubleComplex(z.real(), z.imag()); }
 
+/// Each thread has a current device of its own.
+void select(int gpu) { check(cudaSetDevice(gpu), "cudaSetDevice"); }
+
 class CudaStream final : public Stream {
  public:
-  CudaStream() {
+  explicit CudaStream(int gpu) : gpu_(gpu) {
     cudaStream_t stream = nullptr;
     check(cudaStreamCreateWithFlags(&stream, cudaStreamNonBlocking), "cudaStreamCreateWithFlags");
     stream_.reset(stream);
-    cublasHandle_t blas = nullptr;
-    check(cublasCreate(&blas), "cublasCreate");
-    blas_.reset(blas);
-    check(cublasSetStream(blas, stream), "cublasSetStream");
+    cudaEvent_t event = nullptr;
+    check(cudaEventCreateWithFlags(&event, cudaEventBlockingSync | cudaEventDisableTiming),
+          "cudaEventCreateWithFlags");
+    done_.reset(event);
   }
 
+  void enter() override { select(gpu_); }
   void* native() override { return stream_.get(); }
 
   void copy(Copy const& copy) override {
@@ -57,7 +61,7 @@ class CudaStream final : public Stream {
   void multiply(GemmCall const& call, Complex const* a, Complex const* b, Complex* c) override {
     auto const alpha = scalar(call.alpha);
     auto const beta = scalar(call.beta);
-    check(cublasZgemm(blas_.get(), operation(call.a_access), operation(call.b_access), call.m,
+    check(cublasZgemm(blas(), operation(call.a_access), operation(call.b_access), call.m,
                       call.n, call.k, &alpha, reinterpret_cast<cuDoubleComplex const*>(a), call.lda,
                       reinterpret_cast<cuDoubleComplex const*>(b), call.ldb, &beta,
                       reinterpret_cast<cuDoubleComplex*>(c), call.ldc),
@@ -67,27 +71,17 @@ class CudaStream final : public Stream {
   void multiply(GemmCall const& call, double const* a, double const* b, double* c) override {
     double const alpha = call.alpha.real();
     double const beta = call.beta.real();
-    check(cublasDgemm(blas_.get(), operation(call.a_access), operation(call.b_access), call.m,
+    check(cublasDgemm(blas(), operation(call.a_access), operation(call.b_access), call.m,
                       call.n, call.k, &alpha, a, call.lda, b, call.ldb, &beta, c, call.ldc),
           "cublasDgemm");
   }
 
-  void multiply_each(GemmCall const& call, Complex const* const* a, Complex const* const* b,
-                     Complex* const* c, int count) override {
-    auto const alpha = scalar(call.alpha);
-    auto const beta = scalar(call.beta);
-    check(cublasZgemmBatched(blas_.get(), operation(call.a_access), operation(call.b_access),
-                             call.m, call.n, call.k, &alpha,
-                             reinterpret_cast<cuDoubleComplex const* const*>(a), call.lda,
-                             reinterpret_cast<cuDoubleComplex const* const*>(b), call.ldb, &beta,
-                             reinterpret_cast<cuDoubleComplex* const*>(c), call.ldc, count),
-          "cublasZgemmBatched");
-  }
-
   // An optimised Kokkos does not check its launches, so a failed one shows only here.
+  // cudaStreamSynchronize would spin, on a core that a reader needs.
   void synchronise() override {
     check(cudaGetLastError(), "a kernel launch");
-    check(cudaStreamSynchronize(stream_.get()), "cudaStreamSynchronize");
+    check(cudaEventRecord(done_.get(), stream_.get()), "cudaEventRecord");
+    check(cudaEventSynchronize(done_.get()), "cudaEventSynchronize");
   }
 
  private:
@@ -95,10 +89,23 @@ class CudaStream final : public Stream {
     void operator()(cudaStream_t stream) const {
       warn(cudaStreamDestroy(stream), "cudaStreamDestroy");
     }
+    void operator()(cudaEvent_t event) const { warn(cudaEventDestroy(event), "cudaEventDestroy"); }
     void operator()(cublasHandle_t blas) const { warn(cublasDestroy(blas), "cublasDestroy"); }
   };
 
+  /// A handle takes time and memory, and most streams need none.
+  cublasHandle_t blas() {
+    if (blas_) return blas_.get();
+    cublasHandle_t blas = nullptr;
+    check(cublasCreate(&blas), "cublasCreate");
+    blas_.reset(blas);
+    check(cublasSetStream(blas, stream_.get()), "cublasSetStream");
+    return blas;
+  }
+
+  int gpu_;
   std::unique_ptr<std::remove_pointer_t<cudaStream_t>, Destroy> stream_;
+  std::unique_ptr<std::remove_pointer_t<cudaEvent_t>, Destroy> done_;
   std::unique_ptr<std::remove_pointer_t<cublasHandle_t>, Destroy> blas_;
 };
 
@@ -108,7 +115,7 @@ class CudaVendor final : public Vendor {
     int count = 0;
     check(cudaGetDeviceCount(&count), "cudaGetDeviceCount");
     index_ = turn % std::max(count, 1);
-    select();
+    select(index_);
     check(cudaGetDeviceProperties(&properties_, index_), "cudaGetDeviceProperties");
     if (properties_.unifiedAddressing == 0)
       throw std::runtime_error("it has no unified addressing");
@@ -121,7 +128,7 @@ class CudaVendor final : public Vendor {
   [[nodiscard]] int index() const override { return index_; }
 
   [[nodiscard]] std::size_t free_bytes() const override {
-    select();
+    select(index_);
     std::size_t free = 0;
     std::size_t total = 0;
     check(cudaMemGetInfo(&free, &total), "cudaMemGetInfo");
@@ -129,14 +136,14 @@ class CudaVendor final : public Vendor {
   }
 
   Storage allocate(std::size_t bytes) override {
-    select();
+    select(index_);
     void* start = nullptr;
     check(cudaMalloc(&start, bytes), "cudaMalloc");
     return {static_cast<std::byte*>(start), [](std::byte* at) { warn(cudaFree(at), "cudaFree"); }};
   }
 
   Storage allocate_pinned(std::size_t bytes) override {
-    select();
+    select(index_);
     void* start = nullptr;
     check(cudaHostAlloc(&start, bytes, cudaHostAllocPortable | cudaHostAllocMapped),
           "cudaHostAlloc");
@@ -145,14 +152,11 @@ class CudaVendor final : public Vendor {
   }
 
   std::unique_ptr<Stream> make_stream() override {
-    select();
-    return std::make_unique<CudaStream>();
+    select(index_);
+    return std::make_unique<CudaStream>(index_);
   }
 
  private:
-  /// Each thread has a current device of its own.
-  void select() const { check(cudaSetDevice(index_), "cudaSetDevice"); }
-
   int index_ = 0;
   cudaDeviceProp properties_{};
 };

@@ -12,8 +12,6 @@ constexpr std::size_t width = lanes;
 
 constexpr std::size_t tasks_per_thread = 4;
 
-constexpr std::size_t count_pairs(std::size_t vectors) { return vectors * (vectors - 1) / 2; }
-
 /// Sums the strips, and calls store(strip's index, k, momentum's index, the lanes' values).
 template <class Store>
 void project(SiteMajor vectors, StandingWaves const& waves, std::vector<Strip> const& strips,
@@ -43,17 +41,30 @@ void project(SiteMajor vectors, StandingWaves const& waves, std::vector<Strip> c
     }
   });
 }
-}  // namespace
+
+class HostElementals final : public LocalElementals {
+ public:
+  HostElementals(Triple const& lattice, std::size_t vectors, int threads);
+
+  void load(std::span<Complex const> slice) override;
+  void mesons(StandingWaves const& waves, std::span<Complex> result) override;
+  void baryons(StandingWaves const& waves, std::span<Complex> result) override;
+
+ private:
+  std::size_t sites_, vectors_, stride_;
+  int threads_;
+  AlignedDoubles storage_;
+};
 
 // Rows of an odd number of cache lines spread over all sets of the cache.
-LocalElementals::LocalElementals(Triple const& lattice, std::size_t vectors, int threads)
+HostElementals::HostElementals(Triple const& lattice, std::size_t vectors, int threads)
     : sites_(std::size_t{1} * lattice[0] * lattice[1] * lattice[2]),
       vectors_(vectors),
       stride_(((vectors + cache_line - 1) / cache_line | 1U) * cache_line),
       threads_(threads),
       storage_(sites_ * colour_rows * stride_ + 2 * width) {}
 
-void LocalElementals::load(std::span<Complex const> slice) {
+void HostElementals::load(std::span<Complex const> slice) {
   constexpr std::size_t block = 384;
   std::size_t const rows = sites_ * colour_rows;
   auto const* const in = reinterpret_cast<double const*>(slice.data());
@@ -68,7 +79,7 @@ void LocalElementals::load(std::span<Complex const> slice) {
   });
 }
 
-void LocalElementals::mesons(StandingWaves const& waves, std::span<Complex> result) const {
+void HostElementals::mesons(StandingWaves const& waves, std::span<Complex> result) {
   std::size_t const n = vectors_;
   std::vector<Strip> strips;
   for (std::size_t i = 0; i < n; i += width) {
@@ -85,9 +96,8 @@ void LocalElementals::mesons(StandingWaves const& waves, std::span<Complex> resu
           });
 }
 
-// The triple i < j < k is at count_triples(k) + count_pairs(j) + i, so each k needs the pairs from
-// the first on, and few lanes are wasted.
-void LocalElementals::baryons(StandingWaves const& waves, std::span<Complex> result) const {
+// Each k needs the pairs from the first on, so few lanes are wasted.
+void HostElementals::baryons(StandingWaves const& waves, std::span<Complex> result) {
   std::vector<Strip> strips;
   for (std::size_t j = 1; j + 1 < vectors_; ++j) {
     for (std::size_t i = 0; i < j; ++i) {
@@ -100,6 +110,11 @@ void LocalElementals::baryons(StandingWaves const& waves, std::span<Complex> res
             std::copy_n(values.begin(), std::min(width, count_pairs(k) - pair),
                         &result[p * count_triples(vectors_) + count_triples(k) + pair]);
           });
+}
+}  // namespace
+
+std::unique_ptr<LocalElementals> make_host_elementals(ElementalSizes const& sizes, int threads) {
+  return std::make_unique<HostElementals>(sizes.lattice, sizes.vectors, threads);
 }
 
 void unpack_baryon(std::span<Complex const> triples, std::size_t vectors, std::size_t i,
