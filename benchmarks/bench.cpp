@@ -1,6 +1,7 @@
 #include "bench.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <sstream>
 
 #include "campaign/compile.hpp"
@@ -10,6 +11,17 @@
 
 namespace quarkloom::benchmarks {
 namespace fs = std::filesystem;
+
+double relative_difference(std::vector<Complex> const& found,
+                           std::vector<Complex> const& expected) {
+  double error = 0;
+  double size = 0;
+  for (std::size_t k = 0; k < found.size(); ++k) {
+    error += std::norm(found[k] - expected.at(k));
+    size += std::norm(expected[k]);
+  }
+  return std::sqrt(error / size);
+}
 
 Bench::Bench(Workload workload, int repeats) : workload_(std::move(workload)), repeats_(repeats) {
   write_inputs(workload_, folder_.path());
@@ -22,17 +34,17 @@ fs::path Bench::write_deck(int separations) const {
   return folder_.path() / "deck.yaml";
 }
 
+std::vector<Complex> Bench::result() const {
+  std::vector<Complex> values;
+  auto const output = results::read_output(folder_.path() / "correlators.h5");
+  for (auto const& correlator : output.correlators)
+    values.insert(values.end(), correlator.per_source.begin(), correlator.per_source.end());
+  return values;
+}
+
 void Bench::check_result() {
-  auto const result =
-      results::read_output(folder_.path() / "correlators.h5").correlators.front().per_source;
-  if (first_result_.empty()) first_result_ = result;
-  double error = 0;
-  double size = 0;
-  for (std::size_t k = 0; k < result.size(); ++k) {
-    error += std::norm(result[k] - first_result_[k]);
-    size += std::norm(first_result_[k]);
-  }
-  if (!(error < 1e-20 * size))
+  if (first_result_.empty()) first_result_ = result();
+  if (!(relative_difference(result(), first_result_) < 1e-10))
     throw std::runtime_error("two runs of " + workload_.name + " disagree");
 }
 
@@ -52,13 +64,14 @@ std::vector<campaign::Report> Bench::run(std::vector<Variant> const& variants) {
   return best;
 }
 
-campaign::Report Bench::rehearse(kernels::Device& device) const {
+campaign::Report Bench::run_on(kernels::Device& device) const {
   std::ostringstream ignored;
   return commands::run(write_deck(0), {.overwrite = true}, *job_, device, {ignored, ignored});
 }
 
-campaign::Report Bench::plan(study::Options const& options) const {
+campaign::Report Bench::plan(study::Options const& options, kernels::Device* device) const {
   std::ostringstream ignored;
-  return commands::plan(write_deck(0), options, *campaign::open_device(options, *job_), ignored);
+  auto const own = device == nullptr ? campaign::open_device(options, *job_) : nullptr;
+  return commands::plan(write_deck(0), options, own ? *own : *device, ignored);
 }
 }  // namespace quarkloom::benchmarks

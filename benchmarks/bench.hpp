@@ -15,6 +15,10 @@ struct Variant {
   int separations = 0;  // the workload's, if 0
 };
 
+/// |found - expected| / |expected|.
+[[nodiscard]] double relative_difference(std::vector<Complex> const& found,
+                                         std::vector<Complex> const& expected);
+
 class Bench {
  public:
   /// Writes the inputs into a new temporary folder, which the destructor removes.
@@ -26,10 +30,15 @@ class Bench {
   /// them alike. Throws if their correlators differ by more than rounding.
   [[nodiscard]] std::vector<campaign::Report> run(std::vector<Variant> const& variants);
 
-  /// One run on another device, whose results are not looked at.
-  [[nodiscard]] campaign::Report rehearse(kernels::Device& device) const;
+  /// One run on another device.
+  [[nodiscard]] campaign::Report run_on(kernels::Device& device) const;
 
-  [[nodiscard]] campaign::Report plan(study::Options const& options) const;
+  /// The values of the last run.
+  [[nodiscard]] std::vector<Complex> result() const;
+
+  /// For this build's device, unless another is given.
+  [[nodiscard]] campaign::Report plan(study::Options const& options,
+                                      kernels::Device* device = nullptr) const;
 
   /// The device's rate on one large complex product for each worker, in FLOP/s.
   [[nodiscard]] double zgemm_rate() const { return benchmarks::zgemm_rate(repeats_); }

@@ -35,11 +35,13 @@ formats::EigenvectorData make_vectors(formats::EigenvectorShape const& shape) {
 }
 
 double kernel_seconds(formats::EigenvectorShape shape, kernels::StandingWaves const& waves,
-int repeats, kernels::Vendor* gpu) {
+                      int repeats, kernels::Vendor* gpu) {
   shape.nt = 1;
   auto const slice = make_vectors(shape).values;
-  kernels::ElementalSizes const sizes{shape.lattice, std::size_t(shape.vectors), waves.momenta.size(), true};
-  auto const kernel = gpu != nullptr ? make_gpu_elementals(*gpu, sizes) : make_host_elementals(sizes, available_cores());
+  kernels::ElementalSizes const sizes{shape.lattice, std::size_t(shape.vectors),
+                                      waves.momenta.size(), true};
+  auto const kernel = gpu != nullptr ? make_gpu_elementals(*gpu, sizes)
+                                     : make_host_elementals(sizes, available_cores());
   std::vector<Complex> triples(waves.momenta.size() * kernels::count_triples(shape.vectors));
   return fastest(repeats, [&] {
     kernel->load(slice);
@@ -80,7 +82,8 @@ std::vector<Row> measure_elementals(Effort const& effort) {
                                              .output = folder.path() / "elementals.h5",
                                              .max_p2 = max_p2,
                                              .baryons = true,
-                                             .overwrite = true, .gpu = gpu.get()};
+                                             .overwrite = true,
+                                             .gpu = gpu.get()};
     formats::write_eigenvectors(options.eigenvectors, make_vectors(shape));
     double command = 0;
     std::size_t const peak = peak_mebibytes([&] {

@@ -23,10 +23,12 @@ struct KernelTable {
   std::vector<Row> (*measure)(Effort const&);
 };
 
-/// The rate in FLOP/s of the BLAS's ZGEMM: one large product on this build's GPU, or else on each core.
+/// The rate in FLOP/s of the BLAS's ZGEMM: one large product on this build's GPU, or else on each
+/// core.
 [[nodiscard]] double zgemm_rate(int repeats);
 
 [[nodiscard]] std::vector<Row> measure_elementals(Effort const& effort);
+[[nodiscard]] std::vector<Row> measure_gpu(Effort const& effort);
 [[nodiscard]] std::vector<Row> measure_kmeans(Effort const& effort);
 [[nodiscard]] std::vector<Row> measure_point_to_all(Effort const& effort);
 [[nodiscard]] std::vector<Row> measure_rehearsal(Effort const& effort);
@@ -35,9 +37,13 @@ struct KernelTable {
 [[nodiscard]] std::vector<Row> measure_tridiagonal(Effort const& effort);
 
 inline std::vector<KernelTable> all_kernel_tables() {
-  return {{"studies", measure_studies},         {"study-traffic", measure_study_traffic},
-          {"elementals", measure_elementals},   {"point-to-all", measure_point_to_all},
-          {"tridiagonal", measure_tridiagonal}, {"k-means", measure_kmeans},
- {"rehearsal", measure_rehearsal}};
+  return {{"studies", measure_studies},
+          {"study-traffic", measure_study_traffic},
+          {"elementals", measure_elementals},
+          {"point-to-all", measure_point_to_all},
+          {"tridiagonal", measure_tridiagonal},
+          {"k-means", measure_kmeans},
+          {"gpu", measure_gpu},
+          {"rehearsal", measure_rehearsal}};
 }
 }  // namespace quarkloom::benchmarks

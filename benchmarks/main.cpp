@@ -104,7 +104,8 @@ int main(int argc, char** argv) try {
             << quarkloom::campaign::open_device({}, *quarkloom::comm::make_single_job())->name()
             << '\n';
   for (std::size_t k = 0; k < sections.size(); ++k) print(sections[k].name, tables[k]);
-  for (auto const& [name, measure] : kernel_tables) print(name, measure({repeats, scale, workload_names}));
+  for (auto const& [name, measure] : kernel_tables)
+    print(name, measure({repeats, scale, workload_names}));
   return 0;
 } catch (std::exception const& error) {
   std::cerr << "error: " << error.what() << '\n';

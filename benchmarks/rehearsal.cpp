@@ -21,28 +21,30 @@ Rehearsal rehearse(Bench const& bench) {
   support::Card const card;
   support::Counts counts;
   auto const device = make_counting_device(card, counts);
-  auto const report = bench.rehearse(*device);
+  auto const report = bench.run_on(*device);
   auto const limits = device->batch_limits();
   auto const kinds = {counts.products, counts.sums, counts.traces, counts.conversions};
   double kernels = 0;
   double memory_bytes = 0;
   for (auto const& kind : kinds) {
- kernels += kind.seconds;
- memory_bytes += kind.loaded + kind.stored;
- }
+    kernels += kind.seconds;
+    memory_bytes += kind.loaded + kind.stored;
+  }
   exec::HostSeconds host = report.host;
   host.working -= counts.counting_seconds;
 
   double const all_roles =
       host.reading + host.converting + host.issuing + host.working + host.projecting;
-  std::array const paces{
-      std::pair{kernels, "kernels"},
-      std::pair{counts.link_bytes / card.link_rate, "link"},
-      std::pair{host.reading / limits.readers, "reading"},
-      std::pair{host.issuing + counts.launches * card.launch_seconds, "issuing"},
-      std::pair{host.projecting / limits.lanes, "projecting"},
-      std::pair{all_roles / card.host_cores, "cores"}};
-  auto const [seconds, bound] = std::ranges::max(paces);
+  auto const pace = [&](double of_kernels) {
+    return std::ranges::max({std::pair{of_kernels, "kernels"},
+                             {counts.link_bytes / card.link_rate, "link"},
+                             {host.reading / limits.readers, "reading"},
+                             {host.issuing + counts.launches * card.launch_seconds, "issuing"},
+                             {host.projecting / limits.lanes, "projecting"},
+                             {all_roles / card.host_cores, "cores"}},
+                            {}, &std::pair<double, char const*>::first);
+  };
+  auto const [seconds, bound] = pace(kernels);
   double const ideal =
       campaign::flops_per_multiply_add * report.statistics.multiply_adds / card.zgemm_rate;
 
@@ -56,11 +58,14 @@ Rehearsal rehearse(Bench const& bench) {
   add(1e-3, {host.reading, host.converting, host.issuing, host.working, host.projecting});
   add(1, {1.0 * counts.launches, 1.0 * counts.waits});
   add(1U << 20U, {counts.link_bytes, memory_bytes});
-  add(1e-3, {ideal, counts.products.seconds, counts.sums.seconds + counts.conversions.seconds, counts.traces.seconds});
-  double const loads = (counts.sums.loaded + counts.traces.loaded + counts.conversions.loaded) /
- (counts.sums.distinct + counts.traces.distinct + counts.conversions.distinct);
-  if (getenv("ST")) fmt::print(stderr, "sums {:.2f} traces {:.2f} conv {:.2f} evictions {} peak {} MB lists {} MB\n", counts.sums.loaded/counts.sums.distinct, counts.traces.loaded/counts.traces.distinct, counts.conversions.loaded/counts.conversions.distinct, report.statistics.traffic.evictions, report.statistics.traffic.peak_bytes>>20, counts.list_bytes/1e6);
-  row.insert(row.end(), {fmt::format("{:.2f}", loads), bound, fmt::format("{:.2f}", ideal / seconds)});
+  add(1e-3, {ideal, counts.products.seconds, counts.sums.seconds + counts.conversions.seconds,
+             counts.traces.seconds});
+  double const loads =
+      (counts.sums.loaded + counts.traces.loaded + counts.conversions.loaded) /
+      (counts.sums.distinct + counts.traces.distinct + counts.conversions.distinct);
+  double const with_cache = ideal / pace(kernels - counts.reloading_seconds).first;
+  row.insert(row.end(), {fmt::format("{:.2f}", loads), bound, fmt::format("{:.2f}", with_cache),
+                         fmt::format("{:.2f}", ideal / seconds)});
   return {row, ideal / seconds};
 }
 
@@ -69,7 +74,8 @@ Rehearsal best_rehearsal(Workload const& workload, int repeats) {
   std::cerr << "Rehearsing " << workload.name << '\n';
   Bench const bench(workload, 1);
   Rehearsal best;
-  for (int k = 0; k < repeats; ++k) best = std::ranges::max(best, rehearse(bench), {}, &Rehearsal::share);
+  for (int k = 0; k < repeats; ++k)
+    best = std::ranges::max(best, rehearse(bench), {}, &Rehearsal::share);
   return best;
 }
 }  // namespace
@@ -77,19 +83,13 @@ Rehearsal best_rehearsal(Workload const& workload, int repeats) {
 std::vector<Row> measure_rehearsal(Effort const& effort) {
   std::vector<Row> rows{{"deck", "vectors", "read ms", "convert", "issue", "work", "project",
                          "launches", "waits", "link MiB", "memory MiB", "ideal ms", "products",
-                         "sums", "traces", "loads", "bound", "share"}};
-  for (auto workload : all_workloads()) {
-    if (!effort.wants(workload.name)) continue;
-    workload.vectors = static_cast<int>(workload.vectors * effort.scale);
-    rows.push_back(best_rehearsal(workload, effort.repeats).row);
-  }
+                         "sums", "traces", "loads", "bound", "with cache", "share"}};
   double logarithms = 0;
   int studies = 0;
-  for (auto const& study : all_studies()) {
-    if (!effort.wants(study.name)) continue;
-    auto [row, share] = best_rehearsal(real_workload_of(study, effort.scale), effort.repeats);
-    row.front() += " study";
-    rows.push_back(std::move(row));
+  for (auto const& workload : rehearsed_workloads(effort)) {
+    auto const [row, share] = best_rehearsal(workload, effort.repeats);
+    rows.push_back(row);
+    if (workload.channel_ends.empty()) continue;
     logarithms += std::log(share);
     ++studies;
   }

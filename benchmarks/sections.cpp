@@ -86,21 +86,24 @@ Rows traffic(Bench& bench) {
   return {row};
 }
 
+/// A GPU's own peak is that of several lanes, which it would only give up. The CPU's has one.
 Rows budgets(Bench& bench) {
   double const rate = bench.zgemm_rate();
-  double const full = peak(bench.plan({}));
+  double const least_peak = peak(bench.plan({}, kernels::make_host_device({}).get()));
   Rows rows;
-  for (int const divisor : {1, 2, 4}) {
+  for (int const divisor : {0, 2, 4}) {
     std::vector<Variant> variants;
-    variants.reserve(policies.size());
     for (auto const policy : policies) {
-      variants.push_back({{.memory = static_cast<std::size_t>(full / divisor), .policy = policy}});
+      auto& options = variants.emplace_back(Variant{{.policy = policy}}).options;
+      if (divisor > 0) options.memory = static_cast<std::size_t>(least_peak / divisor);
     }
     auto const runs = bench.run(variants);
-    Row& row = rows.emplace_back(Row{mebibytes(full / divisor)});
-    for (auto const& run : runs) row.push_back(fine(seconds(run)));
-    row.insert(row.end(),
-               {whole(rate / 1e9), fine(flops(runs.back()) / seconds(runs.back()) / rate)});
+    auto const& last = runs.back();
+    Row& row = rows.emplace_back(Row{divisor > 0 ? mebibytes(least_peak / divisor) : "ample",
+                                     std::to_string(last.statistics.traffic.evictions),
+                                     fine(seconds(last) - last.contracting)});
+    for (auto const& run : runs) row.push_back(fmt::format("{:.3f}", run.contracting));
+    row.insert(row.end(), {whole(rate / 1e9), fine(flops(last) / last.contracting / rate)});
   }
   return rows;
 }
@@ -139,8 +142,8 @@ std::vector<Section> all_sections() {
         "its operations"},
        traffic},
       {"budgets",
-       {"budget MiB", "mirrored s", "lru s", "protected-lru s", "lookahead s", "ZGEMM GF/s",
-        "of ZGEMM rate"},
+       {"budget MiB", "evictions", "start s", "mirrored s", "lru s", "protected-lru s",
+        "lookahead s", "ZGEMM GF/s", "of ZGEMM rate"},
        budgets},
       {"simulated-ranks", {"ms a pair", "MiB a pair", "16 ranks", "64", "256", "1024"}, ranks}};
 }

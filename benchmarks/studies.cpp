@@ -4,6 +4,7 @@
 #include <algorithm>
 
 #include "bench.hpp"
+#include "core/machine.hpp"
 #include "whole_studies.hpp"
 
 namespace quarkloom::benchmarks {
@@ -32,6 +33,34 @@ std::vector<Row> measure_studies(Effort const& effort) {
                     fmt::format("{:.2f}", flops / seconds / rate),
                     fmt::format("{:.2f}", flops / (seconds - start) / rate),
                     fmt::format("{:.0f}", mebibytes(runs[0].statistics.traffic.peak_bytes))});
+  }
+  return rows;
+}
+
+/// The decks of the rehearsal. The CPU's answer comes from a quarter of the vectors.
+std::vector<Row> measure_gpu(Effort const& effort) {
+  if (kernels::back_end() == "CPU") return {{"deck"}, {"This build has no GPU."}};
+  std::vector<Row> rows{
+      {"deck", "vectors", "from CPU", "start s", "ms a pair", "ZGEMM GF/s", "of ZGEMM rate"}};
+  double const rate = zgemm_rate(effort.repeats);
+  for (auto const& workload : rehearsed_workloads(effort)) {
+    Workload smaller = workload;
+    smaller.vectors = std::max(3, workload.vectors / 4);
+    Bench compared(smaller, 1);
+    (void)compared.run_on(*kernels::make_host_device({available_cores()}));
+    auto const expected = compared.result();
+    (void)compared.run({{}});
+    double const difference = relative_difference(compared.result(), expected);
+    if (!(difference < 1e-10))
+      throw std::runtime_error("the GPU and the CPU disagree on " + workload.name);
+
+    auto const run = Bench(workload, effort.repeats).run({{}}).front();
+    double const flops = campaign::flops_per_multiply_add * run.statistics.multiply_adds;
+    rows.push_back(
+        {workload.name, std::to_string(workload.vectors), fmt::format("{:.0e}", difference),
+         fmt::format("{:.1f}", run.seconds.value_or(0) - run.contracting),
+         fmt::format("{:.2f}", 1e3 * run.contracting / run.time_pairs),
+         fmt::format("{:.0f}", rate / 1e9), fmt::format("{:.2f}", flops / run.contracting / rate)});
   }
   return rows;
 }

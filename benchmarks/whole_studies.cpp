@@ -54,10 +54,18 @@ Workload workload_of(Study const& study, int vectors) {
   return workload;
 }
 
-Workload real_workload_of(Study const& study, double scale) {
-  Workload workload = workload_of(study, static_cast<int>(study.real_vectors * scale));
-  workload.nt = 11;
-  workload.separations = 8;
-  return workload;
+std::vector<Workload> rehearsed_workloads(Effort const& effort) {
+  auto workloads = all_workloads();
+  std::erase_if(workloads, [&](Workload const& each) { return !effort.wants(each.name); });
+  for (auto const& study : all_studies()) {
+    if (!effort.wants(study.name)) continue;
+    Workload& workload = workloads.emplace_back(workload_of(study, study.real_vectors));
+    workload.name += " study";
+    workload.nt = 11;
+    workload.separations = 8;
+  }
+  for (auto& workload : workloads)
+    workload.vectors = static_cast<int>(workload.vectors * effort.scale);
+  return workloads;
 }
 }  // namespace quarkloom::benchmarks

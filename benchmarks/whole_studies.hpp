@@ -3,6 +3,7 @@
 #include <string>
 #include <vector>
 
+#include "kernel_tables.hpp"
 #include "workloads.hpp"
 
 namespace quarkloom::benchmarks {
@@ -20,6 +21,7 @@ struct Study {
 /// With 8 time pairs.
 [[nodiscard]] Workload workload_of(Study const& study, int vectors);
 
-/// At its real size, times `scale`, and with enough time pairs to fill a GPU's lanes.
-[[nodiscard]] Workload real_workload_of(Study const& study, double scale);
+/// The small workloads, and then the studies at their real sizes, with enough time pairs to fill a
+/// GPU's lanes.
+[[nodiscard]] std::vector<Workload> rehearsed_workloads(Effort const& effort);
 }  // namespace quarkloom::benchmarks

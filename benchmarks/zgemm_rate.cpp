@@ -16,15 +16,18 @@ double rate_on_gpu(kernels::Vendor& gpu, int repeats) {
   constexpr std::size_t size = std::size_t{n} * n;
   std::vector<Complex> values(2 * size);
   // A GPU draws more power on numbers that vary, and may then run slower.
-  for (std::size_t k = 0; k < values.size(); ++k) values[k] = {1.0 / (1 + k % 1021), 0.3 - 1.0 / (1 + k % 1019)};
+  for (std::size_t k = 0; k < values.size(); ++k)
+    values[k] = {1.0 / (1 + k % 1021), 0.3 - 1.0 / (1 + k % 1019)};
   auto const stream = gpu.make_stream();
   auto const storage = gpu.allocate(3 * size * sizeof(Complex));
   auto* const data = reinterpret_cast<Complex*>(storage.get());
-  stream->copy({storage.get(), std::as_bytes(std::span(values)).data(), 2 * size * sizeof(Complex)});
+  stream->copy(
+      {storage.get(), std::as_bytes(std::span(values)).data(), 2 * size * sizeof(Complex)});
   return campaign::flops_per_multiply_add * size * n / fastest(3 * repeats + 1, [&] {
-    stream->multiply({{}, {}, n, n, n, n, n, n, 1.0, 0.0}, data, data + size, data + 2 * size);
-    stream->synchronise();
-  });
+           stream->multiply({{}, {}, n, n, n, n, n, n, 1.0, 0.0}, data, data + size,
+                            data + 2 * size);
+           stream->synchronise();
+         });
 }
 }  // namespace
 

@@ -1,11 +1,14 @@
 #!/bin/bash
 # GPU nodes, with the CUDA build:  sbatch slurm-gpu.sh deck.yaml [options of `quarkloom run`]
-# One rank for each GPU. Its cores convert and check the inputs.
+# One rank for each GPU. Its cores read the inputs and add up the traces. A rank needs
+# host memory for its plan, its pinned buffers and whatever the GPU evicts; --mem=0 asks for all
+# of each node's.
 #SBATCH --job-name=quarkloom
 #SBATCH --nodes=2
 #SBATCH --ntasks-per-node=4
 #SBATCH --gpus-per-node=4
-#SBATCH --cpus-per-task=8
+#SBATCH --cpus-per-task=16
+#SBATCH --mem=0
 #SBATCH --time=12:00:00
 #SBATCH --signal=USR1@120
 

@@ -70,7 +70,8 @@ BatchRunner::BatchRunner(Program const& program, BatchSizes const& sizes, std::s
       queue_(device.make_queue()),
       pairs_(device.allocate_host(sizes.pairs * sizeof(Complex))),
       sums_(sizes.sums) {
-  queue_->reserve({sizes.products, sizes.pairs, sizes.addresses, std::size_t(program.lanes), raw_values});
+  queue_->reserve(
+      {sizes.products, sizes.pairs, sizes.addresses, std::size_t(program.lanes), raw_values});
   steps_.steps.reserve(sizes.steps);
   steps_.addends.reserve(sizes.addends);
   steps_.products.reserve(sizes.products);
@@ -132,7 +133,8 @@ kernels::Recording const* BatchRunner::recording_of(BatchWork const& work, Spell
   auto& [mutex, was_tried, recording] = recorded_[work.id];
   std::scoped_lock const lock(mutex);
   if (!std::exchange(was_tried, true)) {
-    recording = queue_->record(spell_out(), std::span(work.addresses).first(work.addresses.size() / work.lanes));
+    recording = queue_->record(spell_out(),
+                               std::span(work.addresses).first(work.addresses.size() / work.lanes));
   }
   return recording.get();
 }
@@ -151,7 +153,8 @@ kernels::Steps const& BatchRunner::spell_out_steps(BatchWork const& work, std::s
 }
 
 void BatchRunner::run_steps(BatchWork const& work, kernels::Share share) {
-  if (auto const* recording = recording_of(work, [&]() -> auto& { return spell_out_steps(work, 1); })) {
+  if (auto const* recording =
+          recording_of(work, [&]() -> auto& { return spell_out_steps(work, 1); })) {
     queue_->replay(*recording, work.addresses, nullptr);
   } else {
     queue_->run(spell_out_steps(work, work.lanes), share);
@@ -208,7 +211,8 @@ schedule::TraceTable const& BatchRunner::table_of(BatchWork const& work, std::si
   return schedule_->traces.all[work.members[k % work.members.size()]];
 }
 
-kernels::Traces const& BatchRunner::spell_out_traces(BatchWork const& work, std::size_t first, std::size_t end) {
+kernels::Traces const& BatchRunner::spell_out_traces(BatchWork const& work, std::size_t first,
+                                                     std::size_t end) {
   traces_.elements = dag_->elements(table_of(work, 0).nodes.lefts.front());
   traces_.operands.clear();
   traces_.tables.clear();
@@ -225,7 +229,8 @@ void BatchRunner::run_traces(BatchWork const& work, kernels::Share share) {
   std::size_t const tables = work.members.size();
   std::size_t const first = share.begin(work.lanes * tables);
   std::size_t const end = share.end(work.lanes * tables);
-  if (auto const* recording = recording_of(work, [&]() -> auto& { return spell_out_traces(work, 0, tables); })) {
+  if (auto const* recording =
+          recording_of(work, [&]() -> auto& { return spell_out_traces(work, 0, tables); })) {
     queue_->replay(*recording, work.addresses, pairs());
   } else {
     queue_->run(spell_out_traces(work, first, end));

@@ -1,8 +1,8 @@
 // exec/batch_runner.hpp: a worker's way from a batch of tables to the kernels' single tensors.
 //
 // The issuer gives only the address of each table. Spelling out the members is the larger job, and
-// falls to the workers, of which there are many. For a GPU they do it once, and replay the recording
-// for all later time pairs.
+// falls to the workers, of which there are many. For a GPU they do it once, and replay the
+// recording for all later time pairs.
 #pragma once
 #include <cstddef>
 #include <mutex>
@@ -50,7 +50,8 @@ class BatchRunner {
 
   kernels::Steps const& spell_out_steps(BatchWork const& work, std::size_t lanes);
   /// Tables count on from one lane to the next.
-  kernels::Traces const& spell_out_traces(BatchWork const& work, std::size_t first, std::size_t end);
+  kernels::Traces const& spell_out_traces(BatchWork const& work, std::size_t first,
+                                          std::size_t end);
 
   /// Returns the addresses after the node's own.
   Complex* const* add_node(graph::Node const& node, Complex* const* addresses);

@@ -130,7 +130,9 @@ class Fitter {
  private:
   [[nodiscard]] std::size_t budget() const { return constraints_.device_bytes; }
 
-  [[nodiscard]] memory::Ticket usual_lag() const { return 4 * memory::Ticket(constraints_.batch_limits.workers + 1); }
+  [[nodiscard]] memory::Ticket usual_lag() const {
+    return 4 * memory::Ticket(constraints_.batch_limits.workers + 1);
+  }
 
   static std::size_t peak_of(Program const& program) {
     return schedule::peak_bytes(program.schedule, program.sources, program.lanes);
@@ -150,13 +152,14 @@ class Fitter {
     program.memory.capacity = std::min(budget(), useful);
   }
 
-  /// With room to spare, nothing is evicted, and inputs need no copies on the host. A GPU then takes
-  /// some of the budget for the raw values that each worker converts.
+  /// With room to spare, nothing is evicted, and inputs need no copies on the host. A GPU then
+  /// takes some of the budget for the raw values that each worker converts.
   void choose_route(Program& program) const {
     auto const& limits = constraints_.batch_limits;
     if (is_tight(program) || !(constraints_.pool_is_on_host || limits.converts_inputs)) return;
     if (!constraints_.pool_is_on_host) {
-      std::size_t const raw = limits.workers * Staging(program, *loader_).elements * sizeof(Complex);
+      std::size_t const raw =
+          limits.workers * Staging(program, *loader_).elements * sizeof(Complex);
       if (raw > budget() / 8) return;
       program.memory.capacity = std::min(program.memory.capacity, budget() - raw);
       program.memory.lag = lag_for_gpu;

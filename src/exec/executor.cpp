@@ -74,7 +74,8 @@ struct Executor::Lasting {
   std::optional<Throttle> throttle{};  // as the last run left it
   kernels::Storage staging{};
   std::size_t staging_bytes = 0;
-  std::vector<std::pair<kernels::Storage, std::size_t>> slabs{};  // of host blocks, with their sizes
+  std::vector<std::pair<kernels::Storage, std::size_t>>
+      slabs{};  // of host blocks, with their sizes
 };
 
 /// One thread issues, the calling thread is the first of the readers, and the workers do the rest.
@@ -91,7 +92,8 @@ class Executor::Run final : public CommandSink {
         staging_(*program_, loader),
         slots_(std::max<std::size_t>(least_slots, 4 * program_->memory.lag)),
         queue_(slots_, workers_, staging_.buffers,
-               lasting.throttle.value_or(Throttle(workers_, {static_cast<int>(slots_ / 2), staging_.buffers}, lasting.fixed))) {
+               lasting.throttle.value_or(Throttle(
+                   workers_, {static_cast<int>(slots_ / 2), staging_.buffers}, lasting.fixed))) {
     reserve_for(*program_, lasting.sizes, queue_.commands());
     host_blocks_.reserve(program_->schedule.units.size());
     if (staging_.bytes() > lasting.staging_bytes) {
@@ -107,7 +109,9 @@ class Executor::Run final : public CommandSink {
       std::vector<std::jthread> threads;
       guarded([&] {
         threads.emplace_back([&] {
-          guarded([&] { timed(&HostSeconds::issuing, [&] { statistics = issue(*program_, pairs, *this); }); });
+          guarded([&] {
+            timed(&HostSeconds::issuing, [&] { statistics = issue(*program_, pairs, *this); });
+          });
           queue_.close();
         });
         for (int worker = 0; worker < workers_; ++worker) {
@@ -122,7 +126,8 @@ class Executor::Run final : public CommandSink {
     lasting_->throttle = queue_.throttle();
     // The issuer was ahead of the work, or was itself cut short.
     if (finished_ < pairs.size() || statistics.reads == 0)
-      statistics = simulate(*program_, pairs, batches_to_estimate).times(1.0 * finished_ / pairs.size());
+      statistics =
+          simulate(*program_, pairs, batches_to_estimate).times(1.0 * finished_ / pairs.size());
 
     return {statistics, queue_.stalls(), queue_.throttle().setting(), seconds_,
             Seconds(std::chrono::steady_clock::now() - start).count()};
@@ -158,7 +163,7 @@ class Executor::Run final : public CommandSink {
   }
 
   template <class Job>
-  void timed(double HostSeconds::*role, Job job) {
+  void timed(double HostSeconds::* role, Job job) {
     double const start = thread_seconds();
     job();
     double const taken = thread_seconds() - start;
@@ -174,7 +179,8 @@ class Executor::Run final : public CommandSink {
   void read(Heartbeat const& heartbeat) {
     for (auto task = queue_.next_read({}); task; task = queue_.next_read(task)) {
       if (auto const* command = task->command) {
-        timed(&HostSeconds::reading, [&] { loader_->read(command->read.input, command->read.times, raw_values(*task)); });
+        timed(&HostSeconds::reading,
+              [&] { loader_->read(command->read.input, command->read.times, raw_values(*task)); });
       }
       if (heartbeat && !heartbeat()) queue_.abandon();
     }

@@ -160,7 +160,8 @@ class Issuer final : public memory::Client {
       TensorId const id = tensor(wanted, lane);
       manager_.receive(id, now_, waits_);
       emit_read(input, lane, [&](auto add) {
-        for (auto const node : schedule_->of_input[input]) add(node, sink_->pool() + manager_.offset(id));
+        for (auto const node : schedule_->of_input[input])
+          add(node, sink_->pool() + manager_.offset(id));
       });
       manager_.expect(id, now_);
       return;
@@ -191,7 +192,8 @@ class Issuer final : public memory::Client {
       command.read.times = lane.times;
       command.read.targets.clear();
       list_targets([&](graph::NodeId node, std::byte* unit) {
-        command.read.targets.push_back({node, reinterpret_cast<Complex*>(unit + schedule_->locations[node].offset)});
+        command.read.targets.push_back(
+            {node, reinterpret_cast<Complex*>(unit + schedule_->locations[node].offset)});
       });
     });
   }
@@ -288,8 +290,10 @@ class Issuer final : public memory::Client {
     if (batch.kind == Batch::Kind::fetch) {
       emit(Command::Kind::copy, waits_, [](Command& command) { command.copies.clear(); });
     } else {
-      std::size_t const id = (now_ - starts_[at_]) * schedule::scopes.size() + Schedule::index_of(pass().scope);
-      emit_work(batch.kind, batch.parts == 1 ? id : BatchWork::unique, batch.members, pass().lanes, batch.parts, batch.cost);
+      std::size_t const id =
+          (now_ - starts_[at_]) * schedule::scopes.size() + Schedule::index_of(pass().scope);
+      emit_work(batch.kind, batch.parts == 1 ? id : BatchWork::unique, batch.members, pass().lanes,
+                batch.parts, batch.cost);
     }
     issued_.statistics.multiply_adds += batch.multiply_adds * pass().lanes.size();
     for (TensorId const id : operands_) manager_.let_go(id);

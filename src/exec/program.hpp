@@ -18,7 +18,7 @@ struct Program {
   /// memory, which can keep them while they are evicted.
   bool reads_into_pool = false;
   int readers = 1;
-  int most_buffers = 32;    // for inputs that have been read but not converted
+  int most_buffers = 32;  // for inputs that have been read but not converted
 };
 
 struct Statistics {

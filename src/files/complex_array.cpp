@@ -34,7 +34,8 @@ void ComplexArray::require_shape(bool fits, std::string const& wanted) const {
                            "store the data with the shape " + wanted});
 }
 
-void ComplexArray::read_in_place(ReadValues const& read, int row, std::span<std::size_t const> extents,
+void ComplexArray::read_in_place(ReadValues const& read, int row,
+                                 std::span<std::size_t const> extents,
                                  std::span<Complex> values) const {
   auto const axes = std::span(shape_).subspan(1);
   // A run takes the last axis that is cut short, and all that follow it.
@@ -55,13 +56,15 @@ void ComplexArray::read_in_place(ReadValues const& read, int row, std::span<std:
     }
     count = std::min(together.size() / pitch, extents[cut - 1] - run % extents[cut - 1]);
     read(first, std::span(together).first((count - 1) * pitch + bytes));
-    for (std::size_t k = 0; k < count; ++k) std::memcpy(&to[k * bytes], &together.at(k * pitch), bytes);
+    for (std::size_t k = 0; k < count; ++k)
+      std::memcpy(&to[k * bytes], &together.at(k * pitch), bytes);
   }
 }
 
 Complex ComplexArray::value_at(std::span<Complex const> raw, std::size_t index) const {
   Complex value;
-  std::memcpy(static_cast<void*>(&value), &std::as_bytes(raw)[index * value_bytes()], value_bytes());
+  std::memcpy(static_cast<void*>(&value), &std::as_bytes(raw)[index * value_bytes()],
+              value_bytes());
   widen({&value, 1});
   return value;
 }

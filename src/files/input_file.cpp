@@ -46,10 +46,10 @@ void RawFile::read(std::size_t offset, std::span<std::byte> bytes) const {
   read_at(fileno(file_.get()), path_.native(), offset, bytes);
 }
 
-void read_at(int descriptor, std::string const& place, std::size_t offset, std::span<std::byte> bytes) {
+void read_at(int descriptor, std::string const& place, std::size_t offset,
+             std::span<std::byte> bytes) {
   while (!bytes.empty()) {
-    ssize_t const count =
-        pread(descriptor, bytes.data(), bytes.size(), static_cast<off_t>(offset));
+    ssize_t const count = pread(descriptor, bytes.data(), bytes.size(), static_cast<off_t>(offset));
     if (count < 0 && errno == EINTR) continue;
     if (count == 0) {
       throw InputError(Problem{place, "the file is truncated", unfinished_remedy});

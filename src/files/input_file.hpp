@@ -19,7 +19,8 @@ void require_readable(std::filesystem::path const& path, std::string const& orig
 void allow_many_open_files();
 
 /// Fills `bytes` from an open file, or throws an InputError that names `place`.
-void read_at(int descriptor, std::string const& place, std::size_t offset, std::span<std::byte> bytes);
+void read_at(int descriptor, std::string const& place, std::size_t offset,
+             std::span<std::byte> bytes);
 
 /// Faults of the file are InputErrors that name it. Any thread may read.
 class RawFile {

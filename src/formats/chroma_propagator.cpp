@@ -144,7 +144,8 @@ std::size_t PropagatorDataset::read(int time, std::array<int, 3> first, std::arr
   std::size_t const bytes = size[1] * size[2] * size[3] * site_bytes;
   if (contiguous_ && count[0] == extents_[0] && count[1] == extents_[1]) {
     std::size_t const sites = (start[0] * extents_[2] + start[1]) * size[2] * size[3];
-    files::read_at(contiguous_->descriptor, place_, contiguous_->start + sites * site_bytes, {to, bytes});
+    files::read_at(contiguous_->descriptor, place_, contiguous_->start + sites * site_bytes,
+                   {to, bytes});
     return bytes;
   }
   hdf5::reading(place_, [&] {

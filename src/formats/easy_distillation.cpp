@@ -37,7 +37,8 @@ class Part : public files::ComplexArray {
 
   void read_raw(int row, std::span<std::size_t const> extents,
                 std::span<Complex> values) const override {
-    read_in_place([this](std::size_t first, auto bytes) { file_->read_raw(first_ + first, bytes); }, row, extents, values);
+    read_in_place([this](std::size_t first, auto bytes) { file_->read_raw(first_ + first, bytes); },
+                  row, extents, values);
   }
 
  private:

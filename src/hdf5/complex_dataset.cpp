@@ -36,7 +36,7 @@ ComplexDataset::ComplexDataset(Handle dataset, Handle memory_type, std::string p
           declared_fill(dataset, memory_type, H5Tget_size(memory_type.id()) < sizeof(Complex))),
       dataset_(std::move(dataset)),
       memory_type_(std::move(memory_type)),
- contiguous_(find_contiguous(dataset_, memory_type_)) {}
+      contiguous_(find_contiguous(dataset_, memory_type_)) {}
 
 bool ComplexDataset::is_native() const {
   return check(H5Tequal(Handle(H5Dget_type(dataset_.id())).id(), memory_type_.id())) > 0;
@@ -49,16 +49,18 @@ std::vector<int> ComplexDataset::unwritten(std::vector<int> const& rows) const {
 void ComplexDataset::read_raw(int row, std::span<std::size_t const> extents,
                               std::span<Complex> values) const {
   // HDF5 has the words for a row or a corner that is not there.
-  bool const is_inside = std::cmp_less(row, shape().front()) && row >= 0 && !extents.empty() &&
-                         std::ranges::equal(extents, std::span(shape()).subspan(1), std::less_equal{}) &&
-                         values.size() >= files::volume(extents);
+  bool const is_inside =
+      std::cmp_less(row, shape().front()) && row >= 0 && !extents.empty() &&
+      std::ranges::equal(extents, std::span(shape()).subspan(1), std::less_equal{}) &&
+      values.size() >= files::volume(extents);
   if (!contiguous_ || !is_inside) {
     read_box(row, 1, extents, values);
     return;
   }
   read_in_place(
       [this](std::size_t first, auto bytes) {
-        files::read_at(contiguous_->descriptor, place(), contiguous_->start + first * value_bytes(), bytes);
+        files::read_at(contiguous_->descriptor, place(), contiguous_->start + first * value_bytes(),
+                       bytes);
       },
       row, extents, values);
 }

@@ -69,7 +69,8 @@ std::optional<Contiguous> find_contiguous(Handle const& dataset, Handle const& m
   }
   auto const values = check(H5Sget_simple_extent_npoints(Handle(H5Dget_space(dataset.id())).id()));
   haddr_t const start = H5Dget_offset(dataset.id());
-  if (start == HADDR_UNDEF || H5Dget_storage_size(dataset.id()) != values * H5Tget_size(memory_type.id()))
+  if (start == HADDR_UNDEF ||
+      H5Dget_storage_size(dataset.id()) != values * H5Tget_size(memory_type.id()))
     return {};
   // A link may have led to another file than the one that was opened.
   Handle const file(H5Iget_file_id(dataset.id()));

@@ -18,7 +18,8 @@ struct Contiguous {
 };
 
 /// Nothing for any other storage or type than that and `memory_type`.
-[[nodiscard]] std::optional<Contiguous> find_contiguous(Handle const& dataset, Handle const& memory_type);
+[[nodiscard]] std::optional<Contiguous> find_contiguous(Handle const& dataset,
+                                                        Handle const& memory_type);
 
 /// Those of `rows`, along the first axis, that lack storage. HDF5 would read them as zeros.
 [[nodiscard]] std::vector<int> unwritten_rows(Handle const& dataset, std::vector<int> const& rows);

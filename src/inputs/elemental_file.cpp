@@ -237,14 +237,17 @@ bool ElementalFile::convert_on(tensor::Converter& device, int elemental, std::si
   std::size_t const size = entry.slice_size(vectors);
   bool const is_antisymmetric = entry.is_local() && entry.kind.elemental.rank == 3;
   auto const survey = device.convert(
-      {.symmetry = is_antisymmetric ? Symmetry::antisymmetric : entry.opposite ? Symmetry::adjoint : Symmetry::none,
+      {.symmetry = is_antisymmetric ? Symmetry::antisymmetric
+                   : entry.opposite ? Symmetry::adjoint
+                                    : Symmetry::none,
        .own = {raw.data(), entry.dataset->single_precision(), entry.kind.fill},
        .mirror = {raw.last(size).data(), other.dataset->single_precision(), other.kind.fill},
        .rows = size / vectors,
        .columns = vectors,
        .results = {block},
        .noise = elemental_noise});
-  Departure const with_margin{std::max(survey.norm, survey.mirror_norm), 2 * survey.miss, size, false};
+  Departure const with_margin{std::max(survey.norm, survey.mirror_norm), 2 * survey.miss, size,
+                              false};
   if (!std::isfinite(survey.norm + survey.mirror_norm) || !with_margin.acceptable()) return false;
   return (entry.zeros_are_meant && other.zeros_are_meant) ||
          (is_plainly_whole(survey.norm, survey.oddities, entry.kind) &&
@@ -252,7 +255,8 @@ bool ElementalFile::convert_on(tensor::Converter& device, int elemental, std::si
 }
 
 void ElementalFile::convert(ElementalRequest const& request, std::size_t vectors,
-                            std::span<Complex> staging, Complex* block, tensor::Converter* device) const {
+                            std::span<Complex> staging, Complex* block,
+                            tensor::Converter* device) const {
   if (device != nullptr) {
     if (convert_on(*device, request.elemental, vectors, staging, block)) return;
     block = nullptr;

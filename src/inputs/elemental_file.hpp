@@ -72,8 +72,8 @@ class ElementalFile {
   /// The elemental of a request's -p if that is another dataset, and otherwise null.
   [[nodiscard]] Dataset const* partner(int elemental) const;
   /// Returns whether the values are plainly sound, so that the host's checks would pass them.
-  bool convert_on(tensor::Converter& device, int elemental, std::size_t vectors, std::span<Complex const> raw,
-                  Complex* block) const;
+  bool convert_on(tensor::Converter& device, int elemental, std::size_t vectors,
+                  std::span<Complex const> raw, Complex* block) const;
   void report_missing(std::vector<ElementalNeeds> const& missing, Problems& problems) const;
 
   std::filesystem::path path_;

@@ -105,8 +105,9 @@ char const* forbidden_vanishing(std::span<Complex const> slice, std::size_t n,
 bool is_plainly_whole(double norm, double oddities, ElementalKind const& kind) {
   auto const& elemental = kind.elemental;
   // A local baryon is not searched for its fill value, and the unit matrix has rules of its own.
-  bool const is_special = elemental.rank == 3 ? elemental.name == physics::local_elemental && kind.fill
-                                              : is_local_at_rest(elemental);
+  bool const is_special = elemental.rank == 3
+                              ? elemental.name == physics::local_elemental && kind.fill
+                              : is_local_at_rest(elemental);
   return !is_special && oddities == 0 && norm > files::negligible;
 }
 

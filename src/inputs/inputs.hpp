@@ -83,7 +83,8 @@ struct ElementalRequest {
 
 using Request = std::variant<LineRequest, ElementalRequest>;
 
-/// Only read(), convert() and staging_size() may be called from other threads than the one that made it.
+/// Only read(), convert() and staging_size() may be called from other threads than the one that
+/// made it.
 class Inputs {
  public:
   /// Opens the files and checks their metadata; reads no tensor. Adds every fault to `problems`.
@@ -111,10 +112,10 @@ class Inputs {
   /// Checks what read() stored, which it may overwrite, and writes each block that is not null.
   /// Does not call HDF5 or allocate. Throws InputError on a NaN, an infinity or a missed symmetry.
   ///
-  /// With a `device`, the blocks are in its memory, and it does the work. The host then looks only at
-  /// values that the device's survey leaves in doubt, so the verdicts are always the host's.
-  void convert(Request const& request, std::span<Complex> staging,
-               std::span<Complex* const> blocks, tensor::Converter* device = nullptr) const;
+  /// With a `device`, the blocks are in its memory, and it does the work. The host then looks only
+  /// at values that the device's survey leaves in doubt, so the verdicts are always the host's.
+  void convert(Request const& request, std::span<Complex> staging, std::span<Complex* const> blocks,
+               tensor::Converter* device = nullptr) const;
 
  private:
   struct State;

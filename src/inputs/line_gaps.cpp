@@ -143,8 +143,8 @@ std::string LineGaps::find_empty_index(std::span<Complex const> line, std::size_
   return {};
 }
 
-std::optional<std::size_t> LineGaps::grow_rotated_sizes(std::span<Complex const> line, std::size_t k,
-                                                        BlockSizes& sizes) const {
+std::optional<std::size_t> LineGaps::grow_rotated_sizes(std::span<Complex const> line,
+                                                        std::size_t k, BlockSizes& sizes) const {
   physics::SpinMatrix entry;
   for (std::size_t b = 0; b < spin_blocks; ++b) entry.entries[b] = block_of(line, b)[k];
   entry = to_other_basis_ * entry * adjoint(to_other_basis_);

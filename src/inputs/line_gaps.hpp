@@ -30,8 +30,9 @@ class LineGaps {
   using BlockSizes = std::array<double, physics::spins * physics::spins>;
 
   /// Takes in entry k of each block, and returns a used block that still vanishes, if any.
-  [[nodiscard]] std::optional<std::size_t> grow_rotated_sizes(std::span<Complex const> line, std::size_t k,
-                                                BlockSizes& sizes) const;
+  [[nodiscard]] std::optional<std::size_t> grow_rotated_sizes(std::span<Complex const> line,
+                                                              std::size_t k,
+                                                              BlockSizes& sizes) const;
   [[nodiscard]] std::string find_zeros(std::span<Complex const> line, std::size_t n) const;
   [[nodiscard]] std::string find_empty_index(std::span<Complex const> line, std::size_t n) const;
   [[nodiscard]] std::string find_rotated_padding(std::span<Complex const> line) const;

@@ -125,18 +125,26 @@ void PerambulatorFile::read(LineRequest const& line, std::size_t vectors,
   if (!quark_.vouched.zeros) blank_rows_.check(dataset, row, extents, staging);
 }
 
-bool PerambulatorFile::convert_on(tensor::Converter& device, files::ComplexArray const& dataset, bool hermitian,
-                                  std::size_t vectors, std::span<Complex const> raw,
+bool PerambulatorFile::convert_on(tensor::Converter& device, files::ComplexArray const& dataset,
+                                  bool hermitian, std::size_t vectors, std::span<Complex const> raw,
                                   std::span<Complex* const> blocks) const {
   using Symmetry = tensor::Conversion::Symmetry;
   tensor::RawValues const values{raw.data(), dataset.single_precision(), dataset.fill()};
-  tensor::Conversion conversion{hermitian ? Symmetry::adjoint : Symmetry::none, values, values, spins, vectors, vectors, rotation_.sums()};
+  tensor::Conversion conversion{hermitian ? Symmetry::adjoint : Symmetry::none,
+                                values,
+                                values,
+                                spins,
+                                vectors,
+                                vectors,
+                                rotation_.sums()};
   std::ranges::copy(blocks.first(spin_blocks), conversion.results.begin());
   auto const survey = device.convert(conversion);
-  if (!std::isnormal(survey.norm) || !(std::sqrt(survey.miss / survey.norm) < hermiticity_tolerance / 2))
+  if (!std::isnormal(survey.norm) ||
+      !(std::sqrt(survey.miss / survey.norm) < hermiticity_tolerance / 2))
     return false;
   std::array<Complex, spin_blocks> first_entries;
-  for (std::size_t b = 0; b < spin_blocks; ++b) first_entries.at(b) = dataset.value_at(raw, b * vectors * vectors);
+  for (std::size_t b = 0; b < spin_blocks; ++b)
+    first_entries.at(b) = dataset.value_at(raw, b * vectors * vectors);
   return quark_.vouched.zeros || (survey.oddities == 0 && gaps_.starts_whole(first_entries));
 }
 

@@ -47,7 +47,8 @@ class PerambulatorFile {
  private:
   /// Returns whether the values are plainly sound, so that the host's checks would pass them.
   bool convert_on(tensor::Converter& device, files::ComplexArray const& dataset, bool hermitian,
-                  std::size_t vectors, std::span<Complex const> raw, std::span<Complex* const> blocks) const;
+                  std::size_t vectors, std::span<Complex const> raw,
+                  std::span<Complex* const> blocks) const;
   void report_missing(std::vector<int> const& missing, Times const& times,
                       Problems& problems) const;
 

@@ -54,7 +54,8 @@ class Propagators {
                                           std::byte const* values) const;
   [[nodiscard]] std::uint64_t hash_slice(int quark, int time) const;
 
-  /// Stores planes of constant z in the file's precision. Any thread may call this. Throws InputError.
+  /// Stores planes of constant z in the file's precision. Any thread may call this. Throws
+  /// InputError.
   std::span<std::byte const> read(int quark, int time, int first_plane, int planes,
                                   std::byte* to) const;
 

@@ -11,7 +11,7 @@ namespace {
 constexpr std::size_t strip = 256;
 
 void add_blocks(tensor::BlockSum const& sum, Complex const* in, std::size_t stride,
-                                      std::span<Complex> out) {
+                std::span<Complex> out) {
   auto const block = [&](std::size_t term) {
     return reinterpret_cast<double const*>(in + sum.blocks[term] * stride);
   };

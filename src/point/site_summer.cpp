@@ -10,8 +10,8 @@ using kernels::site_lanes;
 
 constexpr std::size_t site_bytes = kernels::site_components * sizeof(Complex);
 
-// A CPU's chunk stays in its cache if it can. A GPU needs a thread for each of many sites, which the
-// slabs of all workers together give it.
+// A CPU's chunk stays in its cache if it can. A GPU needs a thread for each of many sites, which
+// the slabs of all workers together give it.
 constexpr std::size_t least_slab_on_host = 1024;
 constexpr std::size_t least_slab_on_gpu = 16384;
 constexpr std::size_t chunk_bytes_on_host = std::size_t{512} << 10U;
@@ -37,7 +37,8 @@ void count_bytes(Slicing& slicing, SiteProgram const& program, std::size_t rows,
       kernels::scratch_doubles(program.code(), slicing.chunk, on_host) * sizeof(double);
   std::size_t const workers = std::size_t{1} * slicing.lanes * slicing.workers;
   slicing.device_bytes = table + code + workers * (slab + scratch + sums);
-  slicing.host_bytes = table + (2 + 3 * slicing.lanes) * sums + workers * (sums + (on_host ? 0 : slab));
+  slicing.host_bytes =
+      table + (2 + 3 * slicing.lanes) * sums + workers * (sums + (on_host ? 0 : slab));
 }
 }  // namespace
 
@@ -95,7 +96,9 @@ T const* SiteSummer::keep(std::vector<T> const& list) {
 }
 
 SiteSummer::SiteSummer(Reduction const& reduction, Slicing const& slicing, kernels::Device& device)
-    : device_(&device), slicing_(slicing), phases_(reduction.momenta),
+    : device_(&device),
+      slicing_(slicing),
+      phases_(reduction.momenta),
       workers_(std::size_t{1} * slicing.lanes * slicing.workers) {
   if (workers_.empty()) return;
   auto const& program = reduction.program;
@@ -165,8 +168,10 @@ void SiteSummer::work(Worker const& worker, int index, PlaneReader const& read) 
 }
 
 std::vector<Complex> SiteSummer::sum(int lane, PlaneReader const& read) {
-  auto const workers = std::span(workers_).subspan(std::size_t{1} * lane * slicing_.workers, slicing_.workers);
-  in_parallel(slicing_.workers, workers.size(), [&](std::size_t index) { work(workers[index], int(index), read); });
+  auto const workers =
+      std::span(workers_).subspan(std::size_t{1} * lane * slicing_.workers, slicing_.workers);
+  in_parallel(slicing_.workers, workers.size(),
+              [&](std::size_t index) { work(workers[index], int(index), read); });
   std::vector<Complex> total(work_.phase_count * work_.code.columns);
   for (auto const& worker : workers) {
     auto const* const own = reinterpret_cast<Complex const*>(worker.sums_on_host.get());

@@ -14,8 +14,8 @@ namespace quarkloom::point {
 /// How a time slice is cut up, and what that costs.
 struct Slicing {
   Triple box{};
-  int lanes = 1;    // time slices that are summed at once
-  int workers = 0;  // of each lane
+  int lanes = 1;          // time slices that are summed at once
+  int workers = 0;        // of each lane
   int planes = 1;         // of constant z, which a worker reads at once
   std::size_t chunk = 0;  // sites in one product
   std::size_t device_bytes = 0, host_bytes = 0;
@@ -39,7 +39,8 @@ class SiteSummer {
 
   [[nodiscard]] int lanes() const { return slicing_.lanes; }
 
-  /// For each configuration, while no sum is under way. `single_precision` has a bit for each quark.
+  /// For each configuration, while no sum is under way. `single_precision` has a bit for each
+  /// quark.
   void prepare(Triple origin, std::uint64_t single_precision);
 
   /// [momentum][column]. Each lane may be summing at once. Passes on what `read` throws.

@@ -108,7 +108,8 @@ class DistillationInputs final : public ConfigInputs {
                std::span<Complex* const> blocks, tensor::Converter* device) const override {
     auto const what = request(input, times);
     inputs_.convert(what, staging,
-                    std::holds_alternative<inputs::LineRequest>(what) ? blocks : blocks.first(1), device);
+                    std::holds_alternative<inputs::LineRequest>(what) ? blocks : blocks.first(1),
+                    device);
   }
 
  private:

@@ -30,7 +30,8 @@ std::vector<inputs::PropagatorNeeds> propagators_of(Study const& study,
 }
 
 /// The cost of some time slices, from that of their DAG.
-exec::Statistics with_site_sums(exec::Statistics statistics, point::Slicing const& slicing, std::size_t slices) {
+exec::Statistics with_site_sums(exec::Statistics statistics, point::Slicing const& slicing,
+                                std::size_t slices) {
   statistics.multiply_adds += slices * slicing.multiply_adds;
   statistics.traffic.peak_bytes += slicing.device_bytes;
   statistics.traffic.bytes_to_device += slices * slicing.slice_bytes;
@@ -40,7 +41,8 @@ exec::Statistics with_site_sums(exec::Statistics statistics, point::Slicing cons
 
 /// The sums over sites get up to three quarters of the memory, and the DAG what they leave.
 Compiled fit_with_site_sums(graph::Dag const& dag, point::Reduction const& reduction,
-                            ConfigInputs const& opened, std::span<schedule::TimePair const> pairs, exec::Constraints rest) {
+                            ConfigInputs const& opened, std::span<schedule::TimePair const> pairs,
+                            exec::Constraints rest) {
   auto const slicing =
       point::slice(reduction, opened.lattice().box, rest.batch_limits, rest.pool_is_on_host,
                    rest.device_bytes / 4 * 3, rest.host_bytes / 4 * 3);
@@ -82,7 +84,8 @@ class PropagatorInputs final : public ConfigInputs {
 
   exec::Outcome compute(Machine& machine, std::span<schedule::TimePair const> pairs,
                         exec::Receiver const& receiver, exec::Heartbeat const& heartbeat) override {
-    if (!machine.summer) machine.summer.emplace(*reduction_, machine.compiled.slicing, machine.device);
+    if (!machine.summer)
+      machine.summer.emplace(*reduction_, machine.compiled.slicing, machine.device);
     std::vector<int> separations;
     for (auto const& pair : pairs) separations.push_back(pair.sink);
     std::ranges::sort(separations);
@@ -113,7 +116,8 @@ class PropagatorInputs final : public ConfigInputs {
     reduction_->fill(input, slice.sums, staging.data());
     for (std::size_t k = 0; k < slice.hashes.size(); ++k) {
       if (slice.hashes[k] == 0) continue;
-      fingerprints_[{provenance::ArrayName::Kind::propagator, study_->flavors_of(reduction_->quarks[k])}]
+      fingerprints_[{provenance::ArrayName::Kind::propagator,
+                     study_->flavors_of(reduction_->quarks[k])}]
           .rows[slice.time] = slice.hashes[k];
     }
   }
@@ -183,8 +187,7 @@ class PointToAll final : public Method {
   }
 
   [[nodiscard]] Compiled compile(ConfigInputs const& opened,
-                                 std::span<schedule::TimePair const> pairs,
-                                 graph::Savings savings,
+                                 std::span<schedule::TimePair const> pairs, graph::Savings savings,
                                  exec::Constraints constraints) const override {
     return fit_with_site_sums(graph::plan(networks(), reduction_.extents, savings), reduction_,
                               opened, pairs, constraints);

@@ -41,7 +41,8 @@ SliceSums::Slice SliceSums::sum(int separation, int lane) const {
   std::vector<std::atomic<bool>> has_gaps(quarks_);
   std::vector<std::atomic<std::uint64_t>> hashes(quarks_);
   auto sums = summer_->sum(lane, [&](int quark, int first_plane, int planes, std::byte* to) {
-    if (!files_->look_whole(quark, files_->read(quark, time, first_plane, planes, to))) has_gaps[quark] = true;
+    if (!files_->look_whole(quark, files_->read(quark, time, first_plane, planes, to)))
+      has_gaps[quark] = true;
     hashes[quark] += files_->hash_planes(quark, first_plane, planes, to);
   });
   bool const finite =

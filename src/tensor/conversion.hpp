@@ -35,12 +35,13 @@ struct Conversion {
   };
 
   Symmetry symmetry{};
-  RawValues own, mirror;    // may be the same
-  std::size_t spins = 1;    // there are spins^2 blocks
+  RawValues own, mirror;  // may be the same
+  std::size_t spins = 1;  // there are spins^2 blocks
   std::size_t rows = 0, columns = 0;
-  std::array<BlockSum, most_blocks> sums;       // for each block of the result
-  std::array<Complex*, most_blocks> results{};  // on the device; null for a block that is not needed
-  double noise = 0;                             // see Survey
+  std::array<BlockSum, most_blocks> sums;  // for each block of the result
+  std::array<Complex*, most_blocks>
+      results{};     // on the device; null for a block that is not needed
+  double noise = 0;  // see Survey
 
   [[nodiscard]] std::size_t size() const { return spins * spins * rows * columns; }
 };

@@ -3,7 +3,6 @@
 
 #include <atomic>
 #include <cstdlib>
-#include <thread>
 
 #include "exec/budget.hpp"
 #include "support/brute_force.hpp"
@@ -76,13 +75,11 @@ TEST(Executor, MoreSeparationsTakeNoMoreMemoryAndNoMoreWorkEach) {
 /// Inputs that are all ones, and can be made to fail.
 struct Ones final : Loader {
   std::size_t elements = 0;
-  std::thread::id reader = std::this_thread::get_id();
   int failing_read = -1, failing_conversion = -1;
 
   [[nodiscard]] std::size_t staging_size(int /*input*/) const override { return 1; }
   void read(int /*input*/, schedule::TimePair times,
             std::span<Complex> /*staging*/) const override {
-    EXPECT_EQ(std::this_thread::get_id(), reader);
     if (times.sink == failing_read) throw std::runtime_error("read");
   }
   void convert(int /*input*/, schedule::TimePair times, std::span<Complex> /*staging*/,

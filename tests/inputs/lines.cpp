@@ -1,5 +1,7 @@
 // Reading and converting perambulators.
+#include <fstream>
 #include <limits>
+#include <thread>
 
 #include "support/input_files.hpp"
 
@@ -54,6 +56,51 @@ TEST_F(Lines, DoNotDependOnHowTheyAreStored) {
     EXPECT_LT(largest_difference(fetch_line(0, 0), line(0, 0)), tolerance);
     EXPECT_EQ(fetch_line(0, 3), line(3, 1));  // precision is a matter of each dataset
   }
+}
+
+// Contiguous datasets are read past HDF5, at their offset in their own file.
+TEST_F(Lines, AreFoundBehindAUserBlockAndThroughALink) {
+  auto const other = folder / "other.h5";
+  std::ofstream(other) << std::string(1024, '#') << std::ifstream(light).rdbuf();
+  {
+    Editor const editor(light);
+    editor.remove("/perambulator/t0_3");
+    hdf5::check(H5Lcreate_external("other.h5", "/perambulator/t0_3", editor.file().id(),
+                                   "/perambulator/t0_3", H5P_DEFAULT, H5P_DEFAULT));
+  }
+  EXPECT_EQ(fetch_line(1, 3), line(3, 2));
+  std::filesystem::rename(other, light);
+  EXPECT_EQ(fetch_line(1, 0), line(0, 1));
+}
+
+TEST_F(Lines, AreReadByManyThreadsAtOnce) {
+  Editor(light).store("/perambulator/t0_0", perambulators.sources[0], {nt, 4, 4, n, n},
+                      {.chunk = {1, 2, 4, 7, n}});
+  needs.vectors = n - 2;
+  Problems problems;
+  Inputs const inputs(needs, problems);
+  auto const read = [&](int k) {
+    LineRequest const request{0, k % 2, k / 2 % 2 * 3};
+    Values staging(inputs.staging_size(request));
+    inputs.read(request, staging);
+    return staging;
+  };
+  std::array const expected{read(0), read(1), read(2), read(3)};
+  std::array<std::jthread, 4> readers;
+  for (auto& reader : readers) {
+    reader = std::jthread([&] {
+      for (int k = 0; k < 40; ++k) EXPECT_EQ(read(k), expected.at(k % 4));
+    });
+  }
+}
+
+TEST_F(Lines, RefuseAFileThatIsCutShortWhileItIsOpen) {
+  Problems problems;
+  Inputs const inputs(needs, problems);
+  std::filesystem::resize_file(light, 4096);
+  Values staging(inputs.staging_size(LineRequest{0, 1, 3}));
+  EXPECT_THAT(refusal([&] { inputs.read(LineRequest{0, 1, 3}, staging); }),
+              says("light.h5", "truncated"));
 }
 
 TEST_F(Lines, FindTheRealPartByNameNotByPosition) {

@@ -8,7 +8,6 @@
 #include <thread>
 
 #include "core/duration.hpp"
-#include "kernels/contraction/gpu/vendor.hpp"
 
 namespace quarkloom::support {
 namespace {
@@ -34,6 +33,7 @@ double count_distinct(std::vector<Number const*> tensors) {
 /// One launch, in multiply-adds and complex numbers.
 struct Work {
   double multiply_adds = 0, loaded = 0, stored = 0, distinct = 0;
+  double reloaded = 0;  // of those loaded, by other tiles of the same product
 };
 
 class Tally {
@@ -50,14 +50,18 @@ class Tally {
 
   /// measure() returns the Work of one lane.
   template <class Measure>
-  void launch(KernelCounts Counts::*kind, double lanes, Measure const& measure) {
+  void launch(KernelCounts Counts::* kind, double lanes, Measure const& measure) {
     double const start = thread_seconds();
     Work const work = measure();
     double const bytes = lanes * number_bytes;
+    auto const seconds = [&](double loaded) {
+      return std::max({8 * lanes * work.multiply_adds / card_.zgemm_rate,
+                       bytes * (loaded + work.stored) / card_.memory_rate, card_.launch_seconds});
+    };
     change([&](Counts& counts) {
       KernelCounts& own = counts.*kind;
-      own.seconds += std::max({8 * lanes * work.multiply_adds / card_.zgemm_rate,
-                               bytes * (work.loaded + work.stored) / card_.memory_rate, card_.launch_seconds});
+      own.seconds += seconds(work.loaded);
+      counts.reloading_seconds += seconds(work.loaded) - seconds(work.loaded - work.reloaded);
       own.loaded += bytes * work.loaded;
       own.stored += bytes * work.stored;
       own.distinct += bytes * work.distinct;
@@ -91,10 +95,12 @@ class CountingStream final : public Stream {
     tally_->change([&](Counts& counts) { counts.list_bytes += list.bytes; });
   }
 
-  void multiply(GemmCall const& call, Complex const* /*a*/, Complex const* /*b*/, Complex* /*c*/) override {
+  void multiply(GemmCall const& call, Complex const* /*a*/, Complex const* /*b*/,
+                Complex* /*c*/) override {
     multiply(call, 1, 1);
   }
-  void multiply(GemmCall const& call, double const* /*a*/, double const* /*b*/, double* /*c*/) override {
+  void multiply(GemmCall const& call, double const* /*a*/, double const* /*b*/,
+                double* /*c*/) override {
     multiply(call, 0.25, 0.5);
   }
 
@@ -105,20 +111,26 @@ class CountingStream final : public Stream {
  private:
   void multiply(GemmCall const& call, double work, double size) {
     tally_->launch(&Counts::products, 1, [&] {
-      return Work{work * padded(call.m, call.n) * call.k, size * (call.m + call.n) * call.k, size * call.m * call.n};
+      return Work{work * padded(call.m, call.n) * call.k, size * (call.m + call.n) * call.k,
+                  size * call.m * call.n};
     });
   }
 
   Tally* tally_;
 };
 
-/// Each product reads its two factors from device memory.
+/// A team loads a strip of each factor.
 Work measure(ProductLaunch const& launch, Bindings const& bindings) {
   auto const [rows, columns, inner] = launch.shape;
   double const terms = launch.terms.size;
-  double const addends = std::ranges::count(entries(launch.sums, bindings), true, &ProductSum::has_addend);
-  return {terms * padded(rows, columns) * round_up(inner, 8),
-          terms * (rows + columns) * inner + addends * rows * columns, 1.0 * launch.sums.size * rows * columns};
+  double const addends =
+      std::ranges::count(entries(launch.sums, bindings), true, &ProductSum::has_addend);
+  double const strips =
+      rows * std::ceil(1.0 * columns / tile_side) + columns * std::ceil(1.0 * rows / tile_side);
+  return {.multiply_adds = terms * padded(rows, columns) * round_up(inner, 8),
+          .loaded = terms * strips * inner + addends * rows * columns,
+          .stored = 1.0 * launch.sums.size * rows * columns,
+          .reloaded = terms * (strips - rows - columns) * inner};
 }
 
 Work measure(SumLaunch const& launch, Bindings const& bindings) {
@@ -128,14 +140,17 @@ Work measure(SumLaunch const& launch, Bindings const& bindings) {
   // Of a packed result, the tiles across the diagonal load all their positions.
   double const extent = addressings.front().pair_extent;
   double const stored = extent == 0 ? whole : whole * (extent - 1) / (2 * extent);
-  double const visited = extent == 0 ? whole : std::min(whole, whole * (extent + (1 << launch.bits[0])) / (2 * extent));
+  double const visited =
+      extent == 0 ? whole
+                  : std::min(whole, whole * (extent + (1 << launch.bits[0])) / (2 * extent));
   Work work{.stored = stored * launch.results.size};
   std::vector<std::pair<Number const*, double>> tensors;
   for (auto const& operand : entries(launch.operands, bindings)) {
     auto const& addressing = addressings[operand.addressing];
     // Memory moves in sectors of two numbers.
     work.loaded += (addressing.contiguous_bit < 0 ? 2 : 1) * visited;
-    tensors.emplace_back(bindings.at(0, operand.place), addressing.pair_extent == 0 ? whole : whole / 2);
+    tensors.emplace_back(bindings.at(0, operand.place),
+                         addressing.pair_extent == 0 ? whole : whole / 2);
   }
   std::ranges::sort(tensors);
   tensors.erase(std::unique(tensors.begin(), tensors.end()), tensors.end());
@@ -149,13 +164,16 @@ Work measure(SumLaunch const& launch, Bindings const& bindings) {
 }
 
 Work measure(TraceLaunch const& launch, Bindings const& bindings) {
-  Work work{.loaded = 1.0 * launch.operands.size * launch.elements, .stored = 1.0 * launch.slices * launch.cells.size};
+  Work work{.loaded = 1.0 * launch.operands.size * launch.elements,
+            .stored = 1.0 * launch.slices * launch.cells.size};
   for (auto const& tile : entries(launch.tiles, bindings)) {
-    work.multiply_adds += padded(tile.lefts * tile.folds, tile.rights * tile.folds) * launch.slices *
+    work.multiply_adds += padded(tile.lefts * tile.folds, tile.rights * tile.folds) *
+                          launch.slices *
                           round_up(1.0 * launch.elements / launch.slices / tile.folds, 8);
   }
   std::vector<Number const*> tensors;
-  for (auto const& place : entries(launch.operands, bindings)) tensors.push_back(bindings.at(0, place));
+  for (auto const& place : entries(launch.operands, bindings))
+    tensors.push_back(bindings.at(0, place));
   work.distinct = count_distinct(std::move(tensors)) * launch.elements;
   return work;
 }
@@ -166,12 +184,16 @@ Work measure(ConversionLaunch const& launch) {
   auto const size = [&](ConversionLaunch::Raw const& raw) {
     return launch.spins * launch.spins * block / (raw.single_precision ? 2 : 1);
   };
-  double const distinct = size(launch.own) + (launch.mirror.data == launch.own.data ? 0 : size(launch.mirror));
-  Work work{.loaded = size(launch.own) + (launch.symmetry == Symmetry::adjoint ? size(launch.mirror) : 0),
-            .distinct = distinct};
+  double const distinct =
+      size(launch.own) + (launch.mirror.data == launch.own.data ? 0 : size(launch.mirror));
+  Work work{
+      .loaded = size(launch.own) + (launch.symmetry == Symmetry::adjoint ? size(launch.mirror) : 0),
+      .distinct = distinct};
   // Comparisons with a neighbour look beyond the tile's first column, and above the last row.
-  if (launch.symmetry != Symmetry::antisymmetric) work.loaded += distinct * ((launch.spins == 1 ? 1.0 / 32 : 1.0 / 8) + 1.0 / launch.rows);
-  for (int b = 0; b < launch.spins * launch.spins; ++b) work.stored += launch.blocks[b].result != nullptr ? block : 0;
+  if (launch.symmetry != Symmetry::antisymmetric)
+    work.loaded += distinct * ((launch.spins == 1 ? 1.0 / 32 : 1.0 / 8) + 1.0 / launch.rows);
+  for (int b = 0; b < launch.spins * launch.spins; ++b)
+    work.stored += launch.blocks[b].result != nullptr ? block : 0;
   return work;
 }
 
@@ -191,8 +213,11 @@ class CountingLauncher final : public Launcher {
               Complex* /*results*/) override {
     double const parts = 1.0 * traces.slices * traces.cells.size;
     tally_->launch(&Counts::traces, bindings.lanes, [&] { return measure(traces, bindings); });
-    tally_->launch(&Counts::traces, bindings.lanes, [&] { return Work{.loaded = parts, .distinct = parts}; });
-    tally_->change([&](Counts& counts) { counts.link_bytes += number_bytes * bindings.lanes * traces.cells.size; });
+    tally_->launch(&Counts::traces, bindings.lanes,
+                   [&] { return Work{.loaded = parts, .distinct = parts}; });
+    tally_->change([&](Counts& counts) {
+      counts.link_bytes += number_bytes * bindings.lanes * traces.cells.size;
+    });
   }
 
   void launch(ConversionLaunch const& conversion) override {
@@ -201,7 +226,8 @@ class CountingLauncher final : public Launcher {
   }
 
   /// The time of a site program is not modelled.
-  void fill_site_columns(SiteSums const& /*work*/, std::size_t /*first*/, std::size_t /*sites*/) override {
+  void fill_site_columns(SiteSums const& /*work*/, std::size_t /*first*/,
+                         std::size_t /*sites*/) override {
     tally_->change([](Counts& counts) { ++counts.launches; });
   }
 
@@ -247,7 +273,11 @@ class CountingVendor final : public Vendor {
 };
 }  // namespace
 
+std::unique_ptr<Vendor> make_counting_vendor(Card const& card, Counts& counts) {
+  return std::make_unique<CountingVendor>(card, counts);
+}
+
 std::unique_ptr<Device> make_counting_device(Card const& card, Counts& counts) {
-  return make_gpu_device(std::make_unique<CountingVendor>(card, counts), card.host_cores);
+  return make_gpu_device(make_counting_vendor(card, counts), card.host_cores);
 }
 }  // namespace quarkloom::support

@@ -1,10 +1,10 @@
-// support/counting_vendor.hpp: a GPU that does no work, and adds up what the work would take. This is
-// the model of docs/gpu.md.
+// support/counting_vendor.hpp: a GPU that does no work, and adds up what the work would take. This
+// is the model of docs/gpu.md.
 #pragma once
 #include <cstddef>
 #include <memory>
 
-#include "kernels/contraction/device.hpp"
+#include "kernels/contraction/gpu/vendor.hpp"
 
 namespace quarkloom::support {
 /// An H100 and its host.
@@ -28,10 +28,15 @@ struct Counts {
   std::size_t waits = 0;
   double link_bytes = 0, list_bytes = 0;  // the latter are among the former
   KernelCounts products, sums, traces, conversions;
-  double counting_seconds = 0;  // of the host, which a real card would not ask for
+  double reloading_seconds = 0;  // of the products, which a cache for their factors would save
+  double counting_seconds = 0;   // of the host, which a real card would not ask for
 };
 
-/// The real GPU queue on a vendor that counts. Every survey of an input finds it sound. `counts` may
-/// be read whenever no run is under way.
-[[nodiscard]] std::unique_ptr<kernels::Device> make_counting_device(Card const& card, Counts& counts);
+/// Every survey of an input finds it sound. `counts` may be read whenever no run is under way.
+[[nodiscard]] std::unique_ptr<kernels::Vendor> make_counting_vendor(Card const& card,
+                                                                    Counts& counts);
+
+/// The real GPU queue on that vendor.
+[[nodiscard]] std::unique_ptr<kernels::Device> make_counting_device(Card const& card,
+                                                                    Counts& counts);
 }  // namespace quarkloom::support

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstring>
 #include <stdexcept>
+#include <utility>
 
 namespace quarkloom::support {
 namespace {
@@ -42,40 +43,81 @@ void multiply_in_loops(GemmCall const& call, Number const* a, Number const* b, N
   }
 }
 
+/// Does nothing before it must, so that a missing wait gives a wrong result.
 class LoopStream final : public Stream {
  public:
-  void* native() override { return nullptr; }
-  void copy(Copy const& copy) override { std::memcpy(copy.to, copy.from, copy.bytes); }
-  void synchronise() override {}
+  void add(std::function<void()> work) { pending_.push_back(std::move(work)); }
 
+  void* native() override { return nullptr; }
+  void copy(Copy const& copy) override {
+    add([copy] { std::memcpy(copy.to, copy.from, copy.bytes); });
+  }
   void multiply(GemmCall const& call, Complex const* a, Complex const* b, Complex* c) override {
-    multiply_in_loops(call, a, b, c);
+    add([=] { multiply_in_loops(call, a, b, c); });
   }
   void multiply(GemmCall const& call, double const* a, double const* b, double* c) override {
-    multiply_in_loops(call, a, b, c);
+    add([=] { multiply_in_loops(call, a, b, c); });
   }
+  void synchronise() override {
+    for (auto const& work : std::exchange(pending_, {})) work();
+  }
+
+ private:
+  std::vector<std::function<void()>> pending_;
+};
+
+class LateLauncher final : public Launcher {
+ public:
+  explicit LateLauncher(LoopStream& stream) : stream_(&stream) {}
+
+  void launch(ProductLaunch const& products, Bindings const& bindings) override {
+    later(products, bindings);
+  }
+  void launch(SumLaunch const& sums, Bindings const& bindings) override { later(sums, bindings); }
+  void launch(TraceLaunch const& traces, Bindings const& bindings, Number* partial_sums,
+              Complex* results) override {
+    later(traces, bindings, partial_sums, results);
+  }
+  void launch(ConversionLaunch const& conversion) override { later(conversion); }
+  void fill_site_columns(SiteSums const& work, std::size_t first, std::size_t sites) override {
+    stream_->add([=, this] { real_->fill_site_columns(work, first, sites); });
+  }
+
+ private:
+  void later(auto const&... arguments) {
+    stream_->add([=, this] { real_->launch(arguments...); });
+  }
+
+  LoopStream* stream_;
+  std::unique_ptr<Launcher> real_ = make_kokkos_launcher(0, nullptr);
 };
 
 class LoopVendor final : public Vendor {
  public:
+  explicit LoopVendor(std::size_t bytes) : bytes_(bytes) {}
+
   [[nodiscard]] std::string name() const override { return "an emulated GPU"; }
   [[nodiscard]] std::string address() const override { return "0"; }
   [[nodiscard]] int index() const override { return 0; }
-  [[nodiscard]] std::size_t free_bytes() const override { return std::size_t{2} << 30U; }
+  [[nodiscard]] std::size_t free_bytes() const override { return bytes_; }
   Storage allocate(std::size_t bytes) override { return host_->allocate(bytes); }
   Storage allocate_pinned(std::size_t bytes) override { return host_->allocate(bytes); }
   std::unique_ptr<Stream> make_stream() override { return std::make_unique<LoopStream>(); }
+  std::unique_ptr<Launcher> make_launcher(Stream& stream) override {
+    return std::make_unique<LateLauncher>(dynamic_cast<LoopStream&>(stream));
+  }
 
  private:
+  std::size_t bytes_;
   std::unique_ptr<Device> host_ = make_host_device({});
 };
 }  // namespace
 
-std::unique_ptr<Vendor> make_emulated_vendor() {
-  return back_end() == "CPU" ? std::make_unique<LoopVendor>() : find_gpu(0);
+std::unique_ptr<Vendor> make_emulated_vendor(std::size_t bytes) {
+  return back_end() == "CPU" ? std::make_unique<LoopVendor>(bytes) : find_gpu(0);
 }
 
-std::unique_ptr<Device> make_emulated_gpu() {
-  return back_end() == "CPU" ? make_gpu_device(std::make_unique<LoopVendor>(), 1) : make_device({});
+std::unique_ptr<Device> make_emulated_gpu(std::size_t bytes) {
+  return back_end() == "CPU" ? make_gpu_device(make_emulated_vendor(bytes), 1) : make_device({});
 }
 }  // namespace quarkloom::support

@@ -5,6 +5,8 @@
 #include <limits>
 #include <random>
 
+#include "support/emulated_gpu.hpp"
+
 namespace quarkloom::support {
 using hdf5::check;
 using hdf5::Handle;
@@ -45,14 +47,50 @@ Values row_of(Values const& values, std::size_t rows, std::size_t index) {
   return {row.begin(), row.end()};
 }
 
-Values fetch(inputs::Inputs const& inputs, inputs::Request const& request, std::size_t block_size) {
+namespace {
+struct Fetched {
+  Values values;
+  std::string verdict;
+};
+
+/// On the host, unless there is a `gpu`.
+Fetched fetch_on(kernels::Device* gpu, inputs::Inputs const& inputs, inputs::Request const& request,
+                 std::size_t block_size) {
   std::vector<Complex*> blocks(std::holds_alternative<inputs::LineRequest>(request) ? 16 : 1);
-  Values result(blocks.size() * block_size, std::numeric_limits<double>::quiet_NaN());
-  for (std::size_t b = 0; b < blocks.size(); ++b) blocks[b] = &result[b * block_size];
+  Fetched fetched{Values(blocks.size() * block_size, std::numeric_limits<double>::quiet_NaN())};
+  auto const bytes = std::as_writable_bytes(std::span(fetched.values));
+  auto const queue = gpu != nullptr ? gpu->make_queue() : nullptr;
+  auto const pool = gpu != nullptr ? gpu->allocate(bytes.size()) : nullptr;
+  auto* const start = reinterpret_cast<Complex*>(pool ? pool.get() : bytes.data());
+  for (std::size_t b = 0; b < blocks.size(); ++b) blocks[b] = start + b * block_size;
   Values staging(inputs.staging_size(request), 7);
   inputs.read(request, staging);
-  inputs.convert(request, staging, blocks);
-  return result;
+  if (gpu == nullptr) {
+    inputs.convert(request, staging, blocks);
+    return fetched;
+  }
+  fetched.verdict = refusal([&] { inputs.convert(request, staging, blocks, queue.get()); });
+  kernels::Copy const back{bytes.data(), pool.get(), bytes.size()};
+  queue->copy({&back, 1});
+  queue->wait();
+  return fetched;
+}
+}  // namespace
+
+Values fetch(inputs::Inputs const& inputs, inputs::Request const& request, std::size_t block_size) {
+  auto vendor = make_emulated_vendor();
+  if (!vendor) return fetch_on(nullptr, inputs, request, block_size).values;
+  auto const gpu = kernels::make_gpu_device(std::move(vendor), 1);
+  auto const [on_gpu, verdict] = fetch_on(gpu.get(), inputs, request, block_size);
+  try {
+    auto values = fetch_on(nullptr, inputs, request, block_size).values;
+    EXPECT_EQ(verdict, "");
+    EXPECT_LE(largest_difference(on_gpu, values), 1e-14 * largest_magnitude(values));
+    return values;
+  } catch (InputError const& error) {
+    EXPECT_EQ(verdict, error.what());
+    throw;
+  }
 }
 
 inputs::ElementalNeeds need(int rank, char const* name, physics::Momentum momentum,

@@ -30,7 +30,8 @@ using support::largest_difference;
 /// Row `index` of an array with `rows` of them.
 [[nodiscard]] Values row_of(Values const& values, std::size_t rows, std::size_t index);
 
-/// What read() and convert() give: all 16 blocks of a line, or the one of an elemental.
+/// What read() and convert() give: all 16 blocks of a line, or the one of an elemental. Fails the
+/// test unless a GPU comes to the same values, or to the same refusal.
 [[nodiscard]] Values fetch(inputs::Inputs const& inputs, inputs::Request const& request,
                            std::size_t block_size);
 

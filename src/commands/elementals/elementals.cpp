@@ -89,24 +89,27 @@ void require_memory(ElementalTask const& task, int threads, comm::Job& job) {
 }
 
 /// All ranks use their GPUs or none does, so that the slices of a file are rounded alike.
-kernels::Vendor* choose_gpu(ElementalOptions const& options, ElementalTask const& task, comm::Job& job) {
+kernels::Vendor* choose_gpu(ElementalOptions const& options, ElementalTask const& task,
+                            comm::Job& job) {
   auto* const gpu = options.gpu;
   int const sharing = comm::neighbours(job, gpu != nullptr ? gpu->address() : "").count;
   std::size_t const needed = kernels::bytes_on_gpu(task.sizes());
   std::size_t free = 0;
   comm::together(job, [&] { free = gpu != nullptr ? gpu->free_bytes() / sharing : 0; });
-  if (std::ranges::count(job.gather(needed <= free ? "room" : ""), "room") == job.size()) return gpu;
+  if (std::ranges::count(job.gather(needed <= free ? "room" : ""), "room") == job.size())
+    return gpu;
   if (gpu != nullptr && job.rank() == 0 && options.progress != nullptr) {
-    *options.progress << fmt::format("note: not every rank has a GPU with {} free, so the CPUs do the work\n",
-                                     format_bytes(needed));
+    *options.progress << fmt::format(
+        "note: not every rank has a GPU with {} free, so the CPUs do the work\n",
+        format_bytes(needed));
   }
   return nullptr;
 }
 
 /// Rank r takes the slices r, r + ranks, ... All meet after each, so that a failure ends them soon.
 /// Returns the identity of the eigenvectors.
-std::string compute_slices(ElementalOptions const& options, ElementalTask const& task, int threads, kernels::Vendor* gpu,
- std::string const& draft, comm::Job& job) {
+std::string compute_slices(ElementalOptions const& options, ElementalTask const& task, int threads,
+                           kernels::Vendor* gpu, std::string const& draft, comm::Job& job) {
   MessageReader message(draft);
   auto const path = message.next<std::string>();
   auto const offsets = message.next<std::vector<std::size_t>>();
@@ -136,12 +139,14 @@ std::string compute_slices(ElementalOptions const& options, ElementalTask const&
   return formats::eigenvectors_id(task.input.shape, digests);
 }
 
-void summarise(ElementalOptions const& options, ElementalTask const& task, Seconds taken, kernels::Vendor const* gpu) {
+void summarise(ElementalOptions const& options, ElementalTask const& task, Seconds taken,
+               kernels::Vendor const* gpu) {
   auto const& shape = task.input.shape;
   *options.out << fmt::format(
       "Wrote {} in {:.1f} s{}: {} vectors on {} x {}; momenta: {} of mesons, {} of baryons.\n",
-      options.output.string(), taken.count(), gpu != nullptr ? " on " + gpu->name() : "", task.vectors, fmt::join(shape.lattice, " x "),
-      shape.nt, task.mesons.momenta.size(), task.baryons ? task.baryons->momenta.size() : 0);
+      options.output.string(), taken.count(), gpu != nullptr ? " on " + gpu->name() : "",
+      task.vectors, fmt::join(shape.lattice, " x "), shape.nt, task.mesons.momenta.size(),
+      task.baryons ? task.baryons->momenta.size() : 0);
   int const beyond = std::ranges::min(shape.lattice) / 2 + 1;
   if (beyond * beyond <= std::max(options.max_p2, options.baryon_max_p2.value_or(0))) {
     *options.out << "Momenta with a component beyond half the lattice's extent repeat smaller "
@@ -170,13 +175,15 @@ void make_elementals(ElementalOptions const& options, comm::Job& job) {
           << formats::draft_elementals(*file, task->datasets(), task->input.shape.nt,
                                        task->vectors);
   });
-  auto const id = compute_slices(options, *task, threads, gpu, job.gather(draft.text()).front(), job);
+  auto const id =
+      compute_slices(options, *task, threads, gpu, job.gather(draft.text()).front(), job);
   comm::together(job, [&] {
     if (job.rank() != 0) return;
     formats::stamp_elementals(*file, id);
     check_output(options);
     file->publish(options.overwrite);
-    if (options.out != nullptr) summarise(options, *task, std::chrono::steady_clock::now() - start, gpu);
+    if (options.out != nullptr)
+      summarise(options, *task, std::chrono::steady_clock::now() - start, gpu);
   });
 }
 }  // namespace quarkloom::commands

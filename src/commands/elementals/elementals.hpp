@@ -21,7 +21,7 @@ struct ElementalOptions {
   std::optional<int> vectors, threads;
   bool overwrite = false;
   kernels::Vendor* gpu = nullptr;  // used if it has room
-  bool handles_signals = false;  // removes the unfinished file when told to stop
+  bool handles_signals = false;    // removes the unfinished file when told to stop
 
   std::ostream* out = nullptr;  // for a summary, unless null
   std::ostream* progress = nullptr;

@@ -51,7 +51,8 @@ std::vector<physics::Elemental> ElementalTask::datasets() const {
 }
 
 kernels::ElementalSizes ElementalTask::sizes() const {
-  return {input.shape.lattice, vectors, std::max(mesons.momenta.size(), count_baryons(*this)), baryons.has_value()};
+  return {input.shape.lattice, vectors, std::max(mesons.momenta.size(), count_baryons(*this)),
+          baryons.has_value()};
 }
 
 double ElementalTask::bytes(int threads) const {
@@ -66,7 +67,8 @@ double ElementalTask::bytes(int threads) const {
 ElementalSlices::ElementalSlices(ElementalTask const& task, int threads, kernels::Vendor* gpu)
     : task_(task),
       threads_(threads),
-      kernel_(gpu != nullptr ? kernels::make_gpu_elementals(*gpu, task.sizes()) : kernels::make_host_elementals(task.sizes(), threads)),
+      kernel_(gpu != nullptr ? kernels::make_gpu_elementals(*gpu, task.sizes())
+                             : kernels::make_host_elementals(task.sizes(), threads)),
       slice_(task.input.shape.slice_size()),
       mesons_(task.mesons.momenta.size() * task.vectors * task.vectors),
       baryons_(count_baryons(task) * kernels::count_triples(task.vectors)) {}

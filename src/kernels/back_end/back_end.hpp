@@ -99,8 +99,8 @@ QUARKLOOM_BODY void* in_scratch_memory(void* address) {
 #endif
 }
 
-/// Starts to copy 16 bytes into a team's scratch memory, or zeros unless `is_wanted`. They are there
-/// once the thread has committed its copies and awaited them.
+/// Starts to copy 16 bytes into a team's scratch memory, or zeros unless `is_wanted`. They are
+/// there once the thread has awaited its copies.
 QUARKLOOM_BODY void start_copy(void* to, void const* from, bool is_wanted) {
 #if QUARKLOOM_GENERATION >= 800
   asm volatile("cp.async.cg.shared.global.L2::128B [%0], [%1], 16, %2;" ::"r"(
@@ -113,36 +113,30 @@ QUARKLOOM_BODY void start_copy(void* to, void const* from, bool is_wanted) {
 #endif
 }
 
-QUARKLOOM_BODY void commit_copies() {
-#if QUARKLOOM_GENERATION >= 800
-  asm volatile("cp.async.commit_group;" ::: "memory");
-#endif
-}
-
-/// All but the last `Pending` commits.
-template <int Pending>
 QUARKLOOM_BODY void await_copies() {
 #if QUARKLOOM_GENERATION >= 800
-  asm volatile("cp.async.wait_group %0;" ::"n"(Pending) : "memory");
+  asm volatile("cp.async.wait_all;" ::: "memory");
 #endif
 }
 
 inline constexpr bool has_tensor_cores = QUARKLOOM_GENERATION >= 800;
 
 /// Adds to a thread's four entries of a block of 16 x 8; see gpu/tile_product.hpp. With tensor
-/// cores a warp calls this together, and thread 4 g + t brings inner index t of the rows g and g + 8
-/// and of column g. Without, a thread brings one inner index of its own two rows and two columns.
+/// cores a warp calls this together, and thread 4 g + t brings inner index t of the rows g and g +
+/// 8 and of column g. Without, a thread brings one inner index of its own two rows and two columns.
 QUARKLOOM_BODY void add_block_product(double* sums, double upper, double lower, double column,
                                       [[maybe_unused]] double next_column) {
 #if QUARKLOOM_GENERATION >= 900
-  asm volatile("mma.sync.aligned.m16n8k4.row.col.f64.f64.f64.f64 {%0,%1,%2,%3}, {%4,%5}, {%6}, {%0,%1,%2,%3};"
+  asm volatile(
+      "mma.sync.aligned.m16n8k4.row.col.f64.f64.f64.f64 {%0,%1,%2,%3}, {%4,%5}, {%6}, "
+      "{%0,%1,%2,%3};"
       : "+d"(sums[0]), "+d"(sums[1]), "+d"(sums[2]), "+d"(sums[3])
       : "d"(upper), "d"(lower), "d"(column));
 #elif QUARKLOOM_GENERATION >= 800
   for (int half = 0; half < 2; ++half) {
     asm volatile("mma.sync.aligned.m8n8k4.row.col.f64.f64.f64.f64 {%0,%1}, {%2}, {%3}, {%0,%1};"
-        : "+d"(sums[2 * half]), "+d"(sums[2 * half + 1])
-        : "d"(half == 0 ? upper : lower), "d"(column));
+                 : "+d"(sums[2 * half]), "+d"(sums[2 * half + 1])
+                 : "d"(half == 0 ? upper : lower), "d"(column));
   }
 #else
   sums[0] += upper * column;

@@ -7,11 +7,18 @@
 #include "kernels/contraction/gpu/vendor.hpp"
 
 namespace quarkloom::kernels {
-std::unique_ptr<Recording> Queue::record(Steps const& /*steps*/, std::span<Complex* const> /*tables*/) { return nullptr; }
+std::unique_ptr<Recording> Queue::record(Steps const& /*steps*/,
+                                         std::span<Complex* const> /*tables*/) {
+  return nullptr;
+}
 
-std::unique_ptr<Recording> Queue::record(Traces const& /*traces*/, std::span<Complex* const> /*tables*/) { return nullptr; }
+std::unique_ptr<Recording> Queue::record(Traces const& /*traces*/,
+                                         std::span<Complex* const> /*tables*/) {
+  return nullptr;
+}
 
-void Queue::replay(Recording const& /*recording*/, std::span<Complex* const> /*tables*/, Complex* /*results*/) {
+void Queue::replay(Recording const& /*recording*/, std::span<Complex* const> /*tables*/,
+                   Complex* /*results*/) {
   throw std::logic_error("this device makes no recordings");
 }
 
@@ -31,7 +38,7 @@ std::unique_ptr<Vendor> find_gpu([[maybe_unused]] int turn) {
 std::unique_ptr<Device> make_device(DeviceOptions options) {
   if constexpr (is_cuda_build) {
     auto device = make_gpu_device(make_cuda_vendor(options.turn), options.threads);
-    check_products(*device);
+    check_kernels(*device);
     return device;
   } else {
     return make_host_device(options);

@@ -46,12 +46,15 @@ class Queue : public tensor::Converter {
 
   /// For replay() on any queue of this device. Each tensor must lie in one of the `tables`. Null if
   /// the device has no use or no room for recordings.
-  [[nodiscard]] virtual std::unique_ptr<Recording> record(Steps const& steps, std::span<Complex* const> tables);
-  [[nodiscard]] virtual std::unique_ptr<Recording> record(Traces const& traces, std::span<Complex* const> tables);
+  [[nodiscard]] virtual std::unique_ptr<Recording> record(Steps const& steps,
+                                                          std::span<Complex* const> tables);
+  [[nodiscard]] virtual std::unique_ptr<Recording> record(Traces const& traces,
+                                                          std::span<Complex* const> tables);
 
   /// Runs the batch for each lane. `tables` has theirs in turn, and so will `results` have their
   /// traces.
-  virtual void replay(Recording const& recording, std::span<Complex* const> tables, Complex* results);
+  virtual void replay(Recording const& recording, std::span<Complex* const> tables,
+                      Complex* results);
 
   /// Only if BatchLimits::converts_inputs.
   tensor::Survey convert(tensor::Conversion const& conversion) override;
@@ -68,8 +71,8 @@ struct BatchLimits {
   int lanes = 1;                                    // time pairs in a batch
   bool splits_steps = true;                         // whether several workers can speed up one step
   std::size_t block_bytes = std::size_t{4} << 20U;  // into which tables of large tensors are cut
-  int readers = 1;  // threads that wait for files
-  bool converts_inputs = false;  // whether raw values can be sent to it
+  int readers = 1;                                  // threads that wait for files
+  bool converts_inputs = false;                     // whether raw values can be sent to it
 };
 
 class Device {
@@ -110,6 +113,7 @@ struct DeviceOptions {
 /// The device of that back end. Throws std::runtime_error if there is no usable one.
 [[nodiscard]] std::unique_ptr<Device> make_device(DeviceOptions options);
 
-/// Compares a few products with plain loops. Throws std::runtime_error if they differ.
-void check_products(Device& device);
+/// Compares a few products, sums, traces and conversions with plain loops. Throws
+/// std::runtime_error if they differ.
+void check_kernels(Device& device);
 }  // namespace quarkloom::kernels

@@ -100,7 +100,7 @@ class HostDevice final : public Device {
     return {.workers = options_.threads,
             .grain = 3e6,
             .window_bytes = options_.threads * (std::size_t{2} << 20U),
- .readers = 1 + options_.threads / workers_per_reader};
+            .readers = 1 + options_.threads / workers_per_reader};
   }
 
   [[nodiscard]] bool is_host() const override { return true; }
@@ -135,7 +135,7 @@ class HostDevice final : public Device {
 
 std::unique_ptr<Device> make_host_device(DeviceOptions options) {
   auto device = std::make_unique<HostDevice>(options);
-  check_products(*device);
+  check_kernels(*device);
   return device;
 }
 }  // namespace quarkloom::kernels

@@ -13,7 +13,7 @@ namespace {
 /// Calls load(first real of the site, first row) for each quark, in the precision of its file.
 template <class Pack, class Load>
 [[gnu::always_inline]] inline void load_quarks(SiteSums const& work, std::size_t site,
-                                             SiteRows<Pack> slots, Load load) {
+                                               SiteRows<Pack> slots, Load load) {
   for (std::size_t quark = 0; quark < work.code.quarks; ++quark) {
     std::byte const* const from = work.slab.data + quark * work.slab.pitch;
     SiteRows<Pack> const to{slots.number(quark * site_components), slots.stride};

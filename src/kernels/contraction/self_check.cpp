@@ -1,90 +1,154 @@
-#include "kernels/contraction/device.hpp"
-
+// A compiler, a BLAS or a card that the tests never met must not give wrong numbers silently.
 #include <cmath>
 #include <stdexcept>
+
+#include "kernels/contraction/device.hpp"
 
 namespace quarkloom::kernels {
 namespace {
 using tensor::Access;
 using Values = std::vector<Complex>;
 
-// A and B, three results of products, a combination, and room for a trace.
-constexpr std::size_t matrices = 7;
+/// The matrices of n x n that the check uses. Only the first two are inputs.
+enum Slot : std::uint8_t { a, b, product, sum_of_products, adjoint, mean, traces, slots };
 
-Values times(Complex const* matrix, Access access, Values const& x) {
-  std::size_t const n = x.size();
-  Values y(n);
-  for (std::size_t k = 0; k < n * n; ++k) {
-    Complex const element = access == Access::plain ? matrix[k] : matrix[k % n * n + k / n];
-    y[k / n] += (access == Access::adjoint ? std::conj(element) : element) * x[k % n];
+class SelfCheck {
+ public:
+  SelfCheck(Device& device, Queue& queue, std::size_t n)
+      : queue_(&queue),
+        n_(n),
+        on_host_(device.allocate_host(bytes(slots))),
+        on_device_(device.allocate(bytes(slots))) {
+    for (std::size_t k = 0; k < 2 * n * n; ++k)
+      host(a)[k] = {k * 7 % 23 / 11.0 - 1, k * 5 % 19 / 9.0 - 1};
+    copy({on_device_.get(), on_host_.get(), bytes(2)});
   }
-  return y;
-}
 
-double distance(Values const& a, Values const& b) {
-  double sum = 0;
-  for (std::size_t k = 0; k < a.size(); ++k) sum += std::abs(a[k] - b[k]);
-  return sum;
-}
-
-/// Compares each matrix by its action on one vector, which costs far less than forming it again.
-bool works(Queue& queue, Complex* host, Complex* device, std::size_t n, Access left, Access right) {
-  std::size_t const size = n * n;
-  Complex const* const a = device;
-  Complex const* const b = device + size;
-  // Two alike, which a GPU batches, and one of its own.
-  Steps const products{tensor::cube(2, n),
-                       {n, n, n},
-                       {{device + 2 * size, 0, 0, 0, 1},
-                        {device + 3 * size, 0, 0, 1, 1},
-                        {device + 4 * size, 0, 0, 2, 1}},
-                       {},
-                       {{1, a, b, left, right}, {1, b, a, left, right}, {1, a, b, right, left}}};
-  Steps const adjoint{
-      products.layout, {}, {{device + 5 * size, 0, 1}}, {{1, a, {{1, 0}, -1, true}}}};
-  Traces const trace{size, {a, b}, {{0, 1, 1, 1, true, host + 6 * size}}};
-  auto const bytes = [](Complex* data) { return reinterpret_cast<std::byte*>(data); };
-  Copy const up{bytes(device), bytes(host), 2 * size * sizeof(Complex)};
-  Copy const down{bytes(host + 2 * size), bytes(device + 2 * size), 4 * size * sizeof(Complex)};
-  queue.copy({&up, 1});
-  queue.run(products, {});
-  queue.run(adjoint, {});
-  queue.run(trace);
-  queue.copy({&down, 1});
-  queue.wait();
-
-  Values const probe(host, host + n);
-  auto const on_host = [&](Complex const* data) { return host + (data - device); };
-  double error =
-      distance(times(host + 5 * size, Access::plain, probe), times(host, Access::adjoint, probe));
-  for (std::size_t k = 0; k < products.products.size(); ++k) {
-    auto const& product = products.products[k];
-    auto const inner = times(on_host(product.right), product.right_access, probe);
-    error += distance(times(host + (2 + k) * size, Access::plain, probe),
-                      times(on_host(product.left), product.left_access, inner));
+  [[nodiscard]] double error_of_products(Access left, Access right) const {
+    auto const layout = tensor::cube(2, n_);
+    Steps const steps{layout,
+                      {n_, n_, n_},
+                      {{device(product), 0, 0, 0, 1}, {device(sum_of_products), 0, 1, 1, 3}},
+                      {{2, device(b), tensor::as_it_is(layout)}},
+                      {{1, device(a), device(b), left, right},
+                       {1, device(b), device(a), left, right},
+                       {-1, device(a), device(b), right, left},
+                       {{0.5, 2}, device(a), device(a), right, right}}};
+    queue_->run(steps, {});
+    fetch();
+    std::array rests{times(-1, host(product), Access::plain, probe()),
+                     times(-1, host(sum_of_products), Access::plain, probe(),
+                           times(2, host(b), Access::plain, probe()))};
+    for (auto const& term : steps.products) {
+      auto& rest = rests.at(&term == steps.products.data() ? 0 : 1);
+      rest = times(term.coefficient, host(a) + (term.left - device(a)), term.left_access,
+                   times(1, host(a) + (term.right - device(a)), term.right_access, probe()), rest);
+    }
+    return size_of(rests[0]) + size_of(rests[1]);
   }
-  Complex rest = host[6 * size];
-  for (std::size_t k = 0; k < size; ++k) rest -= host[k] * std::conj(host[size + k]);
-  return error + std::abs(rest) < 1e-8;
-}
+
+  [[nodiscard]] double error_of_sum() const {
+    Steps const steps{
+        tensor::cube(2, n_), {}, {{device(adjoint), 0, 1}}, {{1, device(a), {{1, 0}, -1, true}}}};
+    queue_->run(steps, {});
+    fetch();
+    return size_of(times(-1, host(adjoint), Access::plain, probe(),
+                         times(1, host(a), Access::adjoint, probe())));
+  }
+
+  [[nodiscard]] double error_of_traces() const {
+    Traces const tables{n_ * n_,
+                        {device(a), device(b)},
+                        {{0, 2, 0, 2, true, host(traces)}, {0, 1, 1, 1, false, host(traces) + 4}}};
+    queue_->run(tables);
+    queue_->wait();
+    Values rest(host(traces), host(traces) + 5);
+    for (std::size_t k = 0; k < n_ * n_; ++k) {
+      for (int const cell : {0, 1, 2, 3})
+        rest[cell] -= host(Slot(cell / 2))[k] * std::conj(host(Slot(cell % 2))[k]);
+      rest[4] -= host(a)[k] * host(b)[k];
+    }
+    return size_of(rest);
+  }
+
+  [[nodiscard]] double error_of_conversion() const {
+    auto const survey = queue_->convert({.symmetry = tensor::Conversion::Symmetry::adjoint,
+                                         .own = {host(a)},
+                                         .mirror = {host(b)},
+                                         .rows = n_,
+                                         .columns = n_,
+                                         .results = {device(mean)}});
+    fetch();
+    double norm = 0;
+    for (std::size_t k = 0; k < n_ * n_; ++k) norm += std::norm(host(a)[k]);
+    auto const both =
+        times(1, host(a), Access::plain, probe(), times(1, host(b), Access::adjoint, probe()));
+    return size_of(times(-2, host(mean), Access::plain, probe(), both)) +
+           std::abs(survey.norm - norm);
+  }
+
+ private:
+  [[nodiscard]] std::size_t bytes(std::size_t matrices) const {
+    return matrices * n_ * n_ * sizeof(Complex);
+  }
+  [[nodiscard]] Complex* host(Slot slot) const {
+    return reinterpret_cast<Complex*>(on_host_.get() + bytes(slot));
+  }
+  [[nodiscard]] Complex* device(Slot slot) const {
+    return reinterpret_cast<Complex*>(on_device_.get() + bytes(slot));
+  }
+
+  void copy(Copy const& one) const {
+    queue_->copy({&one, 1});
+    queue_->wait();
+  }
+  void fetch() const {
+    copy({on_host_.get() + bytes(product), on_device_.get() + bytes(product),
+          bytes(traces - product)});
+  }
+
+  /// Matrices are compared by their action on this, which costs far less than forming them again.
+  [[nodiscard]] Values probe() const { return {host(a), host(a) + n_}; }
+
+  /// Adds factor * matrix * x to y.
+  [[nodiscard]] Values times(Complex factor, Complex const* matrix, Access access, Values const& x,
+                             Values y = {}) const {
+    y.resize(n_);
+    for (std::size_t k = 0; k < n_ * n_; ++k) {
+      Complex const element = access == Access::plain ? matrix[k] : matrix[k % n_ * n_ + k / n_];
+      y[k / n_] += factor * (access == Access::adjoint ? std::conj(element) : element) * x[k % n_];
+    }
+    return y;
+  }
+
+  static double size_of(Values const& values) {
+    double sum = 0;
+    for (auto const value : values) sum += std::abs(value);
+    return sum;
+  }
+
+  Queue* queue_;
+  std::size_t n_;
+  Storage on_host_, on_device_;
+};
 }  // namespace
 
-void check_products(Device& device) {
+void check_kernels(Device& device) {
   auto const queue = device.make_queue();
-  for (std::size_t const n : {13, 61}) {
-    auto const host = device.allocate_host(matrices * n * n * sizeof(Complex));
-    auto const pool = device.allocate(matrices * n * n * sizeof(Complex));
-    auto* const values = reinterpret_cast<Complex*>(host.get());
-    for (std::size_t k = 0; k < 2 * n * n; ++k)
-      values[k] = {k * 7 % 23 / 11.0 - 1, k * 5 % 19 / 9.0 - 1};
-    auto* const on_device = reinterpret_cast<Complex*>(pool.get());
-    if (works(*queue, values, on_device, n, Access::plain, Access::adjoint) &&
-        works(*queue, values, on_device, n, Access::transposed, Access::plain)) {
-      continue;
-    }
+  // A GPU has other code for a full tile than for a ragged one.
+  for (std::size_t const n : {13, 71}) {
+    SelfCheck const check(device, *queue, n);
+    double const error = check.error_of_products(Access::plain, Access::adjoint) +
+                         check.error_of_products(Access::transposed, Access::plain) +
+                         check.error_of_sum() + check.error_of_traces() +
+                         (device.batch_limits().converts_inputs ? check.error_of_conversion() : 0);
+    if (error < 1e-7) continue;
     throw std::runtime_error(
         "the start-up check found wrong matrix products, sums or traces on " + device.name() +
-        "\n  fix: build with a newer BLAS; with OpenBLAS, OPENBLAS_CORETYPE=Haswell may also help");
+        "\n  fix: " +
+        (device.is_host()
+             ? "build with a newer BLAS; with OpenBLAS, OPENBLAS_CORETYPE=Haswell may also help"
+             : "build for this GPU's architecture, or use the CPU build and report the fault"));
   }
 }
 }  // namespace quarkloom::kernels

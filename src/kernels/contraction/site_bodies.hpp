@@ -1,5 +1,6 @@
 // kernels/contraction/site_bodies.hpp: the loops that run a site program. A CPU worker
-// calls them for several packs of sites, each a vector register; a GPU thread calls them for one site.
+// calls them for several packs of sites, each a vector register; a GPU thread calls them for one
+// site.
 #pragma once
 #include "kernels/back_end/back_end.hpp"
 #include "kernels/contraction/site_work.hpp"
@@ -14,9 +15,7 @@ struct SiteRows {
   Pack* data;
   std::size_t stride;
 
-  [[nodiscard]] QUARKLOOM_BODY Pack* number(std::size_t k) const {
-    return data + 2 * k * stride;
-  }
+  [[nodiscard]] QUARKLOOM_BODY Pack* number(std::size_t k) const { return data + 2 * k * stride; }
 };
 
 template <class Pack, int Packs>
@@ -31,8 +30,7 @@ struct SiteNumber {
   }
 
   template <TermKind Kind, bool Subtract>
-  QUARKLOOM_BODY void add(SiteTerm const*& term, std::uint32_t count,
-                                       SiteRows<Pack> slots) {
+  QUARKLOOM_BODY void add(SiteTerm const*& term, std::uint32_t count, SiteRows<Pack> slots) {
     constexpr bool negate_im = Subtract != (Kind == TermKind::conjugate_left_times_right);
     for (SiteTerm const* const end = term + count; term != end; ++term) {
       Pack const* const a = slots.number(term->left);
@@ -52,8 +50,8 @@ struct SiteNumber {
   }
 
   template <TermKind Kind>
-  QUARKLOOM_BODY void add(SiteGroup const*& group, std::uint32_t groups,
-                                       SiteTerm const*& term, SiteRows<Pack> slots) {
+  QUARKLOOM_BODY void add(SiteGroup const*& group, std::uint32_t groups, SiteTerm const*& term,
+                          SiteRows<Pack> slots) {
     add<Kind, false>(term, group->added, slots);
     add<Kind, true>(term, group->subtracted, slots);
     for (SiteGroup const* const end = group + groups; ++group != end;) {
@@ -71,7 +69,7 @@ struct SiteNumber {
 /// From the propagators in the first slots to the columns.
 template <int Packs, class Pack>
 QUARKLOOM_BODY void run_site_code(SiteCode const& code, SiteRows<Pack> slots,
-                                               SiteRows<Pack> columns) {
+                                  SiteRows<Pack> columns) {
   SiteGroup const* group = code.groups;
   SiteTerm const* term = code.terms;
   for (std::uint32_t k = 0; k < code.value_count; ++k) {

@@ -10,8 +10,8 @@
 namespace quarkloom::kernels {
 /// left(x, lane) = conj V(x, first + lane)
 [[gnu::always_inline]] inline void conjugate_line(double* __restrict__ left,
-                                                double const* __restrict__ first,
-                                                std::size_t stride, std::size_t length) {
+                                                  double const* __restrict__ first,
+                                                  std::size_t stride, std::size_t length) {
   for (std::size_t row = 0; row < colour_rows * length; ++row) {
     double const sign = row % 2 == 0 ? 1 : -1;
 #pragma omp simd
@@ -23,9 +23,9 @@ namespace quarkloom::kernels {
 
 /// left(x, lane) = the cross product of V(x, first + lane) and V(x, second), from `first_lane` on.
 [[gnu::always_inline]] inline void cross_line(double* __restrict__ left,
-                                            double const* __restrict__ first,
-                                            double const* __restrict__ second, std::size_t stride,
-                                            std::size_t length, std::size_t first_lane) {
+                                              double const* __restrict__ first,
+                                              double const* __restrict__ second, std::size_t stride,
+                                              std::size_t length, std::size_t first_lane) {
   for (std::size_t x = 0; x < length; ++x) {
     double v[colour_rows];
     for (int row = 0; row < colour_rows; ++row) v[row] = second[row * stride];
@@ -60,7 +60,7 @@ struct LineWaves {
 /// `Pack` is a double or a register of them, and this does the lanes of two packs.
 template <class Pack, int Waves>
 [[gnu::always_inline]] inline void sum_line(double const* left, SiteMajor right, std::size_t length,
-                                          LineWaves waves, double* plain, double* weighted) {
+                                            LineWaves waves, double* plain, double* weighted) {
   constexpr int packs = lanes * sizeof(double) / sizeof(Pack);  // in a row
   auto const* l = reinterpret_cast<Pack const*>(left);
   Pack sums[Waves + 1][2][2] = {};
@@ -96,7 +96,7 @@ template <class Pack, int Waves>
 /// of the left ones.
 template <class Pack, int Rights>
 [[gnu::always_inline]] inline void add_plain_sums(double const* left, SiteMajor right,
-                                                std::size_t length, double* plain) {
+                                                  std::size_t length, double* plain) {
   constexpr int packs = lanes * sizeof(double) / sizeof(Pack);
   auto const* l = reinterpret_cast<Pack const*>(left);
   Pack sums[Rights][2][2] = {};
@@ -122,7 +122,7 @@ template <class Pack, int Rights>
 }
 
 [[gnu::always_inline]] inline void add_weighted(double* __restrict__ sum, double weight,
-                                              double const* __restrict__ term) {
+                                                double const* __restrict__ term) {
 #pragma omp simd
   for (int k = 0; k < 2 * lanes; ++k) sum[k] += weight * term[k];
 }

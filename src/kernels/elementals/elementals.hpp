@@ -12,7 +12,9 @@ namespace quarkloom::kernels {
 /// Strips that go through the lattice together fetch its vectors from memory once.
 inline constexpr std::size_t most_strips_together = 8;
 
-[[nodiscard]] constexpr std::size_t count_pairs(std::size_t vectors) { return vectors * (vectors - 1) / 2; }
+[[nodiscard]] constexpr std::size_t count_pairs(std::size_t vectors) {
+  return vectors * (vectors - 1) / 2;
+}
 
 /// The entries i < j < k of a baryon.
 [[nodiscard]] constexpr std::size_t count_triples(std::size_t vectors) {
@@ -46,12 +48,14 @@ class LocalElementals {
 };
 
 /// Each entry is summed by one thread in one order, so no bit depends on the number of threads.
-[[nodiscard]] std::unique_ptr<LocalElementals> make_host_elementals(ElementalSizes const& sizes, int threads);
+[[nodiscard]] std::unique_ptr<LocalElementals> make_host_elementals(ElementalSizes const& sizes,
+                                                                    int threads);
 
 class Vendor;
 
 [[nodiscard]] std::size_t bytes_on_gpu(ElementalSizes const& sizes);
-[[nodiscard]] std::unique_ptr<LocalElementals> make_gpu_elementals(Vendor& vendor, ElementalSizes const& sizes);
+[[nodiscard]] std::unique_ptr<LocalElementals> make_gpu_elementals(Vendor& vendor,
+                                                                   ElementalSizes const& sizes);
 
 /// Writes the entries [j, k] with first index i of the antisymmetric tensor that has these triples.
 void unpack_baryon(std::span<Complex const> triples, std::size_t vectors, std::size_t i,

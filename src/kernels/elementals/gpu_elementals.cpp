@@ -1,5 +1,6 @@
 // Elementals on a GPU, as matrix products over sites and colours. The right factors are the vectors
-// times each phase. The left ones are the vectors for a meson, and their cross products for a baryon.
+// times each phase. The left ones are the vectors for a meson, and their cross products for a
+// baryon.
 #include <algorithm>
 #include <numbers>
 #include <utility>
@@ -20,17 +21,25 @@ struct Pieces {
   explicit Pieces(ElementalSizes const& sizes)
       : size(std::size_t{3} * sizes.lattice[0] * sizes.lattice[1] * sizes.lattice[2]),
         vectors(sizes.vectors),
-        momenta(std::clamp<std::size_t>(sizes.piece_bytes / sizeof(Complex) / size / vectors, 1, sizes.momenta)),
-        pairs(sizes.has_baryons ? std::clamp<std::size_t>(sizes.piece_bytes / sizeof(Complex) / size, 1, 256) : 0) {}
+        momenta(std::clamp<std::size_t>(sizes.piece_bytes / sizeof(Complex) / size / vectors, 1,
+                                        sizes.momenta)),
+        pairs(sizes.has_baryons
+                  ? std::clamp<std::size_t>(sizes.piece_bytes / sizeof(Complex) / size, 1, 256)
+                  : 0) {}
 
-  [[nodiscard]] std::size_t products() const { return std::max(vectors, pairs) * vectors * momenta; }
-  [[nodiscard]] std::size_t numbers() const { return (vectors * (1 + momenta) + pairs) * size + products(); }
+  [[nodiscard]] std::size_t products() const {
+    return std::max(vectors, pairs) * vectors * momenta;
+  }
+  [[nodiscard]] std::size_t numbers() const {
+    return (vectors * (1 + momenta) + pairs) * size + products();
+  }
 };
 
 std::vector<Complex> roots_of_unity(Triple const& lattice) {
   std::vector<Complex> roots;
   for (int const extent : lattice) {
-    for (int k = 0; k < extent; ++k) roots.push_back(std::polar(1.0, -2 * std::numbers::pi * k / extent));
+    for (int k = 0; k < extent; ++k)
+      roots.push_back(std::polar(1.0, -2 * std::numbers::pi * k / extent));
   }
   return roots;
 }
@@ -58,7 +67,8 @@ class GpuElementals final : public LocalElementals {
         momenta_(allocate<GpuFactors::Momentum>(pieces_.momenta)),
         pairs_on_device_(keep(pairs_)),
         on_host_(vendor.allocate_pinned(pieces_.products() * sizeof(Complex))),
-        factors_(vendor.index(), stream_->native(), sizes.lattice, sizes.vectors, keep(roots_of_unity(sizes.lattice))) {}
+        factors_(vendor.index(), stream_->native(), sizes.lattice, sizes.vectors,
+                 keep(roots_of_unity(sizes.lattice))) {}
 
   void load(std::span<Complex const> slice) override {
     upload(slice.first(pieces_.vectors * pieces_.size), vectors_);
@@ -87,8 +97,9 @@ class GpuElementals final : public LocalElementals {
         std::size_t const pairs = std::min(pieces_.pairs, pairs_.size() - pair);
         std::size_t const lowest = pairs_[pair].second + 1;
         factors_.cross(vectors_, pairs_on_device_ + pair, pairs, crossed_);
-        Complex const* row = multiply(crossed_, Access::transposed, pairs,
-                                      phased_ + lowest * momenta * pieces_.size, (n - lowest) * momenta);
+        Complex const* row =
+            multiply(crossed_, Access::transposed, pairs, phased_ + lowest * momenta * pieces_.size,
+                     (n - lowest) * momenta);
         for (std::size_t k = lowest; k < n; ++k) {
           for (std::size_t p = first; p < first + momenta; ++p, row += pairs) {
             std::copy_n(row, std::min(pairs, count_pairs(k) - pair),
@@ -108,7 +119,8 @@ class GpuElementals final : public LocalElementals {
   template <class T>
   void upload(std::span<T const> values, T* to) {
     if (values.empty()) return;
-    stream_->copy({reinterpret_cast<std::byte*>(to), std::as_bytes(values).data(), values.size_bytes()});
+    stream_->copy(
+        {reinterpret_cast<std::byte*>(to), std::as_bytes(values).data(), values.size_bytes()});
     stream_->synchronise();
   }
 
@@ -125,7 +137,9 @@ class GpuElementals final : public LocalElementals {
     auto const [lx, ly, lz] = waves.lattice;
     for (std::size_t first = 0; first < waves.momenta.size(); first += pieces_.momenta) {
       std::vector<GpuFactors::Momentum> momenta;
-      for (auto const& [x, y, z] : std::span(waves.momenta).subspan(first, std::min(pieces_.momenta, waves.momenta.size() - first)))
+      for (auto const& [x, y, z] :
+           std::span(waves.momenta)
+               .subspan(first, std::min(pieces_.momenta, waves.momenta.size() - first)))
         momenta.push_back({(x + lx) % lx, (y + ly) % ly, (z + lz) % lz});
       upload(std::span(std::as_const(momenta)), momenta_);
       factors_.apply_phases(vectors_, momenta_, momenta.size(), phased_);
@@ -134,10 +148,14 @@ class GpuElementals final : public LocalElementals {
   }
 
   /// Returns [right][left] on the host.
-  Complex const* multiply(Complex const* left, Access access, std::size_t lefts, Complex const* right, std::size_t rights) {
+  Complex const* multiply(Complex const* left, Access access, std::size_t lefts,
+                          Complex const* right, std::size_t rights) {
     int const size = int(pieces_.size);
-    stream_->multiply({access, Access::plain, int(lefts), int(rights), size, size, size, int(lefts), 1.0, 0.0}, left, right, products_);
-    stream_->copy({on_host_.get(), reinterpret_cast<std::byte const*>(products_), lefts * rights * sizeof(Complex)});
+    stream_->multiply(
+        {access, Access::plain, int(lefts), int(rights), size, size, size, int(lefts), 1.0, 0.0},
+        left, right, products_);
+    stream_->copy({on_host_.get(), reinterpret_cast<std::byte const*>(products_),
+                   lefts * rights * sizeof(Complex)});
     stream_->synchronise();
     return reinterpret_cast<Complex const*>(on_host_.get());
   }

@@ -10,7 +10,8 @@ template <class Entry>
 using Vectors = Kokkos::View<Entry**, Kokkos::LayoutRight, ExecutionSpace::memory_space, Unmanaged>;
 
 /// Neighbouring threads have neighbouring values of the first index.
-using Grid = Kokkos::MDRangePolicy<ExecutionSpace, Kokkos::Rank<2, Kokkos::Iterate::Left, Kokkos::Iterate::Left>,
+using Grid = Kokkos::MDRangePolicy<ExecutionSpace,
+                                   Kokkos::Rank<2, Kokkos::Iterate::Left, Kokkos::Iterate::Left>,
                                    Kokkos::IndexType<int>>;
 
 struct ApplyPhases {
@@ -67,13 +68,17 @@ struct GpuFactors::State {
     return Vectors<Entry>(data, count, 3 * std::size_t(sites()));
   }
 
-  [[nodiscard]] Grid grid(int fast, std::size_t slow) const { return {space, {0, 0}, {fast, int(slow)}, {128, 1}}; }
+  [[nodiscard]] Grid grid(int fast, std::size_t slow) const {
+    return {space, {0, 0}, {fast, int(slow)}, {128, 1}};
+  }
 };
 
-GpuFactors::GpuFactors(int gpu, void* native_stream, Triple const& lattice, std::size_t vectors, Complex const* roots) {
+GpuFactors::GpuFactors(int gpu, void* native_stream, Triple const& lattice, std::size_t vectors,
+                       Complex const* roots) {
   auto const turn = use_kokkos(gpu);
-  state_ = std::make_unique<State>(State{space_on<ExecutionSpace>(native_stream), lattice,
-                                         ListView<Number>(numbers(roots), lattice[0] + lattice[1] + lattice[2]), vectors});
+  state_ = std::make_unique<State>(
+      State{space_on<ExecutionSpace>(native_stream), lattice,
+            ListView<Number>(numbers(roots), lattice[0] + lattice[1] + lattice[2]), vectors});
 }
 
 GpuFactors::~GpuFactors() {
@@ -81,18 +86,23 @@ GpuFactors::~GpuFactors() {
   state_.reset();
 }
 
-void GpuFactors::apply_phases(Complex const* vectors, Momentum const* momenta, std::size_t count, Complex* result) {
+void GpuFactors::apply_phases(Complex const* vectors, Momentum const* momenta, std::size_t count,
+                              Complex* result) {
   auto const turn = use_kokkos();
   State const& state = *state_;
   Kokkos::parallel_for("kernels::apply_phases", state.grid(3 * state.sites(), state.vectors),
-                       ApplyPhases{state.view(numbers(vectors), state.vectors), state.view(numbers(result), state.vectors * count),
-                                   ListView<Momentum>(momenta, count), state.roots, state.lattice[0], state.lattice[1], state.lattice[2]});
+                       ApplyPhases{state.view(numbers(vectors), state.vectors),
+                                   state.view(numbers(result), state.vectors * count),
+                                   ListView<Momentum>(momenta, count), state.roots,
+                                   state.lattice[0], state.lattice[1], state.lattice[2]});
 }
 
-void GpuFactors::cross(Complex const* vectors, Pair const* pairs, std::size_t count, Complex* result) {
+void GpuFactors::cross(Complex const* vectors, Pair const* pairs, std::size_t count,
+                       Complex* result) {
   auto const turn = use_kokkos();
   State const& state = *state_;
   Kokkos::parallel_for("kernels::cross", state.grid(state.sites(), count),
-                       Cross{state.view(numbers(vectors), state.vectors), state.view(numbers(result), count), ListView<Pair>(pairs, count)});
+                       Cross{state.view(numbers(vectors), state.vectors),
+                             state.view(numbers(result), count), ListView<Pair>(pairs, count)});
 }
 }  // namespace quarkloom::kernels

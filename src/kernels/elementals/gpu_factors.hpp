@@ -20,13 +20,15 @@ class GpuFactors {
   };
 
   /// `roots` has exp(-2 pi i k / L) for each k below L, along x, then y and then z.
-  GpuFactors(int gpu, void* native_stream, Triple const& lattice, std::size_t vectors, Complex const* roots);
+  GpuFactors(int gpu, void* native_stream, Triple const& lattice, std::size_t vectors,
+             Complex const* roots);
   GpuFactors(GpuFactors const&) = delete;
   GpuFactors& operator=(GpuFactors const&) = delete;
   ~GpuFactors();
 
   /// result[k][p] = exp(-ip.x) vectors[k]
-  void apply_phases(Complex const* vectors, Momentum const* momenta, std::size_t count, Complex* result);
+  void apply_phases(Complex const* vectors, Momentum const* momenta, std::size_t count,
+                    Complex* result);
 
   /// result[k] = the cross product in colour of the vectors of pairs[k]
   void cross(Complex const* vectors, Pair const* pairs, std::size_t count, Complex* result);

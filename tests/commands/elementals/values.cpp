@@ -1,7 +1,10 @@
 // Entries are at most 1 and sums of some hundred terms, so rounding stays below 1e-13.
 #include <numbers>
+#include <sstream>
 
 #include "commands/elementals/fixture.hpp"
+#include "support/counting_vendor.hpp"
+#include "support/emulated_gpu.hpp"
 #include "support/npy.hpp"
 
 namespace quarkloom::elementals {
@@ -17,7 +20,8 @@ double distance(Contents const& a, Contents const& b) {
   return largest;
 }
 
-TEST_F(Elementals, EqualTheSumOverSites) {
+TEST_F(Elementals, EqualTheSumOverSitesOnCpuAndGpu) {
+  auto const gpu = support::make_emulated_vendor();
   struct Case {
     formats::EigenvectorShape shape;
     int max_p2;
@@ -31,13 +35,49 @@ TEST_F(Elementals, EqualTheSumOverSites) {
         Case{{1, 8, {1, 2, 7}}, 10, 21}}) {
     data = support::random_eigenvectors(shape, 2);
     options.max_p2 = max_p2;
+    options.gpu = nullptr;
     auto const found = store_and_run();
+    options.gpu = gpu.get();
+    EXPECT_LT(distance(store_and_run(), found), rounding);
     EXPECT_EQ(found.size(), 2 * momenta) << max_p2;
     for (auto const& [elemental, values] : found) {
       EXPECT_LT(largest_difference(values, support::sum_over_sites(data, elemental)), rounding)
           << "rank " << elemental.rank << ", p " << testing::PrintToString(elemental.momentum);
     }
   }
+}
+
+TEST_F(Elementals, DoNotDependOnTheSizeOfAGpusPieces) {
+  data = support::random_eigenvectors({1, 9, {3, 4, 2}}, 2);
+  kernels::StandingWaves const waves(data.shape.lattice, 2);
+  kernels::ElementalSizes sizes{data.shape.lattice, 9, waves.momenta.size(), true};
+  auto const both_ranks = [&](kernels::LocalElementals& kernel) {
+    std::size_t const mesons = sizes.momenta * 81;
+    std::vector<Complex> values(mesons + sizes.momenta * kernels::count_triples(9));
+    kernel.load(data.values);
+    kernel.mesons(waves, std::span(values).first(mesons));
+    kernel.baryons(waves, std::span(values).subspan(mesons));
+    return values;
+  };
+  auto const expected = both_ranks(*kernels::make_host_elementals(sizes, 1));
+  auto const gpu = support::make_emulated_vendor();
+  if (!gpu) GTEST_SKIP();
+  for (std::size_t const vectors : {0, 5, 20}) {
+    sizes.piece_bytes = vectors * data.shape.vector_size() * sizeof(Complex);
+    EXPECT_LT(largest_difference(both_ranks(*kernels::make_gpu_elementals(*gpu, sizes)), expected),
+              rounding);
+  }
+}
+
+TEST_F(Elementals, AreLeftToTheCpuIfTheGpuHasNoRoom) {
+  auto const expected = store_and_run();
+  support::Counts counts;
+  auto const gpu = support::make_counting_vendor({.memory_bytes = 1U << 20U}, counts);
+  std::ostringstream notes;
+  options.gpu = gpu.get();
+  options.progress = &notes;
+  EXPECT_EQ(store_and_run(), expected);
+  EXPECT_THAT(notes.str(), testing::HasSubstr("the CPUs do the work"));
 }
 
 TEST_F(Elementals, OfPlaneWavesConserveMomentum) {

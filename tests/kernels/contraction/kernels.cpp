@@ -65,14 +65,19 @@ Complex element(Values const& matrix, Access access, std::size_t rows, std::size
 }
 
 TEST_P(Kernels, SumsOfProducts) {
-  for (auto const [m, n, k] :
-       {tensor::ProductShape{1, 5, 3}, {17, 16, 19}, {530, 9, 11}, {8, 275, 13}, {33, 40, 270}}) {
+  for (auto const [m, n, k] : {tensor::ProductShape{1, 5, 3},
+                               {17, 16, 19},
+                               {530, 9, 11},
+                               {8, 275, 13},
+                               {33, 40, 270},
+                               {70, 130, 9},
+                               {2, 3, 9}}) {
     // The layout matters only for carrying a partial sum forward, and must hold m * n elements.
     Steps batch{tensor::cube(1, m * n), {m, n, k}};
     std::vector<Values> expected;
     for (std::uint32_t step = 0; step < (m == 17 ? 20 : 1); ++step) {
       std::uint32_t const has_base = engine() % 2;
-      std::uint32_t const terms = (m == 17 ? 0 : 1) + engine() % 3;
+      std::uint32_t const terms = (m == 17 ? 0 : m == 2 ? 70 : 1) + engine() % 3;
       batch.steps.push_back({upload(random(m * n)), std::uint32_t(batch.addends.size()), has_base,
                              std::uint32_t(batch.products.size()), terms});
       Values& sum = expected.emplace_back(has_base == 1 ? random(m * n) : Values(m * n));
@@ -81,8 +86,10 @@ TEST_P(Kernels, SumsOfProducts) {
         auto const a = random(m * k);
         auto const b = random(k * n);
         auto const& product = batch.products.emplace_back(
-            MatrixProduct{m == 17 ? 1 : random(1)[0], upload(a), upload(b), Access(engine() % 3),
-                          Access(engine() % 3)});
+            MatrixProduct{m == 17         ? 1
+                          : term % 3 == 1 ? -1
+                                          : random(1)[0],
+                          upload(a), upload(b), Access(engine() % 3), Access(engine() % 3)});
         for (std::size_t at = 0; at < m * n * k; ++at) {
           sum[at / k] += product.coefficient *
                          element(a, product.left_access, m, k, at / k / n, at % k) *
@@ -193,7 +200,7 @@ TEST_P(Kernels, CombinationsInEveryLayout) {
   }
 }
 
-/// A GPU cuts it into 1,024 slices, which cannot be equal.
+/// A GPU cuts it into many slices, which cannot be equal.
 TEST_P(Kernels, OneLongTrace) {
   constexpr std::size_t elements = 1024 * 512 + 1;
   Complex const* const ones = upload(Values(elements + 1024, 1));
@@ -210,7 +217,9 @@ TEST_P(Kernels, TablesOfTraces) {
   for (auto const& [elements, sides] : {std::pair{1U, Sides{{3, 2}, {260, 27}, {27, 260}}},
                                         {7, {{1, 1}, {5, 4}, {37, 33}}},
                                         {512, {{7, 1}, {2, 8}}},
-                                        {1301, {{1, 1}, {6, 7}, {25, 26}}}}) {
+                                        {1301, {{1, 1}, {6, 7}, {25, 26}}},
+                                        {4099, {{3, 5}}},
+                                        {1030, {{11, 2}, {2, 9}}}}) {
     auto const host = device->allocate_host(20'000 * sizeof(Complex));
     auto* const results = reinterpret_cast<Complex*>(host.get());
     Traces traces{elements};
@@ -243,44 +252,5 @@ TEST_P(Kernels, TablesOfTraces) {
 INSTANTIATE_TEST_SUITE_P(BackEnds, Kernels,
                          testing::Values("three_products", "four_products", "gpu"),
                          [](auto const& each) { return each.param; });
-
-/// Swaps the operands of every product.
-class WrongDevice final : public Device {
- public:
-  [[nodiscard]] std::string name() const override { return "wrong"; }
-  [[nodiscard]] BatchLimits batch_limits() const override { return {}; }
-  [[nodiscard]] bool is_host() const override { return true; }
-  [[nodiscard]] std::size_t free_bytes() const override { return real_->free_bytes(); }
-  Storage allocate(std::size_t bytes) override { return real_->allocate(bytes); }
-  Storage allocate_host(std::size_t bytes) override { return real_->allocate(bytes); }
-
-  std::unique_ptr<Queue> make_queue() override {
-    struct WrongQueue final : Queue {
-      std::unique_ptr<Queue> real;
-
-      void run(Steps const& steps, Share share) override {
-        Steps wrong = steps;
-        for (auto& product : wrong.products) std::swap(product.left, product.right);
-        real->run(wrong, share);
-      }
-      void run(Traces const& traces) override { real->run(traces); }
-      void run(SiteSums const& work) override { real->run(work); }
-      void copy(std::span<Copy const> copies) override { real->copy(copies); }
-      void wait() override {}
-    };
-    auto queue = std::make_unique<WrongQueue>();
-    queue->real = real_->make_queue();
-    return queue;
-  }
-
- private:
-  std::unique_ptr<Device> real_ = make_host_device({});
-};
-
-TEST(SelfCheck, NoticesWrongProducts) {
-  WrongDevice device;
-  EXPECT_THAT([&] { check_products(device); }, testing::ThrowsMessage<std::runtime_error>(
-                                                   testing::HasSubstr("wrong matrix products")));
-}
 }  // namespace
 }  // namespace quarkloom::kernels

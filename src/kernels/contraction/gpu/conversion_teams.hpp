@@ -91,22 +91,27 @@ class ConvertMatrices {
                                         int column, ScratchView<Number> const& tile,
                                         double& norm) const {
     for_each_entry(team, row, column, [&](int block, int i, int j) {
-      Number const value = load_raw(raw.data, raw.single_precision, in_array(block, row + i, column + j));
+      Number const value =
+          load_raw(raw.data, raw.single_precision, in_array(block, row + i, column + j));
       tile(in_tile(block, i, j)) = value;
       norm += squared(value);
     });
   }
 
-  KOKKOS_FORCEINLINE_FUNCTION void count_oddities(Team const& team, ConversionLaunch::Raw const& raw,
-                                                  int row, int column, ScratchView<Number> const& tile,
+  KOKKOS_FORCEINLINE_FUNCTION void count_oddities(Team const& team,
+                                                  ConversionLaunch::Raw const& raw, int row,
+                                                  int column, ScratchView<Number> const& tile,
                                                   tensor::Survey& survey) const {
     for_each_entry(team, row, column, [&](int block, int i, int j) {
       Number const value = tile(in_tile(block, i, j));
       Offset const at = in_array(block, row + i, column + j);
-      auto const repeats = [&](Offset back) { return value == load_raw(raw.data, raw.single_precision, at - back); };
-      bool const is_odd = value == Number{0, 0} || value == raw.fill ||
-                          (j > 0 ? value == tile(in_tile(block, i, j - 1)) : at > 0 && repeats(1)) ||
-                          (row + i > 0 && row + i == launch_.rows - 1 && repeats(launch_.columns));
+      auto const repeats = [&](Offset back) {
+        return value == load_raw(raw.data, raw.single_precision, at - back);
+      };
+      bool const is_odd =
+          value == Number{0, 0} || value == raw.fill ||
+          (j > 0 ? value == tile(in_tile(block, i, j - 1)) : at > 0 && repeats(1)) ||
+          (row + i > 0 && row + i == launch_.rows - 1 && repeats(launch_.columns));
       if (is_odd) survey.oddities += 1;
     });
   }
@@ -115,7 +120,8 @@ class ConvertMatrices {
                                                            ScratchView<Number> const& tile) const {
     auto const& sum = launch_.blocks[block];
     Number value{0, 0};
-    for (int k = 0; k < sum.terms; ++k) value = value + sum.weights[k] * tile(in_tile(sum.blocks[k], i, j));
+    for (int k = 0; k < sum.terms; ++k)
+      value = value + sum.weights[k] * tile(in_tile(sum.blocks[k], i, j));
     return value;
   }
 
@@ -140,7 +146,8 @@ class ConvertAntisymmetric {
     int const tiles = count_parts(launch_.columns, +side);
     tensor::Survey survey;
     for (int tile = team.league_rank(); tile < tiles * tiles * tiles; tile += team.league_size()) {
-      int const corner[] = {tile / tiles / tiles * side, tile / tiles % tiles * side, tile % tiles * side};
+      int const corner[] = {tile / tiles / tiles * side, tile / tiles % tiles * side,
+                            tile % tiles * side};
       if (corner[0] > corner[1] || corner[1] > corner[2]) continue;
       for_team(team, side * side * side, [&](int at) {
         int const i = corner[0] + (at >> 4 & 3) + (at >> 6 & 4);

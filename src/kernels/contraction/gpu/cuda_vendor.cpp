@@ -61,8 +61,8 @@ class CudaStream final : public Stream {
   void multiply(GemmCall const& call, Complex const* a, Complex const* b, Complex* c) override {
     auto const alpha = scalar(call.alpha);
     auto const beta = scalar(call.beta);
-    check(cublasZgemm(blas(), operation(call.a_access), operation(call.b_access), call.m,
-                      call.n, call.k, &alpha, reinterpret_cast<cuDoubleComplex const*>(a), call.lda,
+    check(cublasZgemm(blas(), operation(call.a_access), operation(call.b_access), call.m, call.n,
+                      call.k, &alpha, reinterpret_cast<cuDoubleComplex const*>(a), call.lda,
                       reinterpret_cast<cuDoubleComplex const*>(b), call.ldb, &beta,
                       reinterpret_cast<cuDoubleComplex*>(c), call.ldc),
           "cublasZgemm");
@@ -71,8 +71,8 @@ class CudaStream final : public Stream {
   void multiply(GemmCall const& call, double const* a, double const* b, double* c) override {
     double const alpha = call.alpha.real();
     double const beta = call.beta.real();
-    check(cublasDgemm(blas(), operation(call.a_access), operation(call.b_access), call.m,
-                      call.n, call.k, &alpha, a, call.lda, b, call.ldb, &beta, c, call.ldc),
+    check(cublasDgemm(blas(), operation(call.a_access), operation(call.b_access), call.m, call.n,
+                      call.k, &alpha, a, call.lda, b, call.ldb, &beta, c, call.ldc),
           "cublasDgemm");
   }
 

@@ -29,10 +29,10 @@ class GpuDevice final : public Device {
   // Batches must be large to fill a GPU, which is worth a much higher peak where there is room.
   [[nodiscard]] BatchLimits batch_limits() const override {
     return {.workers = workers_,
-            .grain = getenv("QG") ? atof(getenv("QG")) : 1e9,
-            .window_bytes = std::size_t(getenv("QW") ? atoi(getenv("QW")) : 256) << 20U,
+            .grain = 1e9,
+            .window_bytes = std::size_t{256} << 20U,
             .window_share = 8,
-            .lanes = getenv("QL") ? atoi(getenv("QL")) : 8,
+            .lanes = 8,
             .splits_steps = false,
             .block_bytes = std::size_t{256} << 20U,
             .readers = workers_,

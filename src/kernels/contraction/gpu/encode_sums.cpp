@@ -18,8 +18,8 @@ int contiguous_axis(tensor::Reordering const& reordering, int rank, int from_end
   return int(std::ranges::find(reordering.axes, rank - 1 - from_end) - reordering.axes.begin());
 }
 
-/// The result's last axis, and up to two others along which operands are contiguous. An operand that
-/// ends in a packed pair is so along either of the two, as it is above or below the diagonal.
+/// The result's last axis, and up to two others along which operands are contiguous. An operand
+/// that ends in a packed pair is so along either of the two, as it is above or below the diagonal.
 TileAxes choose_axes(int rank, std::span<Addend const> addends) {
   TileAxes axes{rank - 1, no_axis, no_axis};
   for (int const from_end : {0, 1}) {
@@ -39,7 +39,9 @@ class SumEncoder {
  public:
   SumEncoder(Steps const& batch, TileAxes const& tile_axes)
       : batch_(&batch), axes_(tile_axes.begin(), tile_axes.end()) {
-    bits_ = axes_[1] == no_axis ? TileAxes{8, 0, 0} : axes_[2] == no_axis ? TileAxes{4, 4, 0} : TileAxes{3, 3, 2};
+    bits_ = axes_[1] == no_axis   ? TileAxes{8, 0, 0}
+            : axes_[2] == no_axis ? TileAxes{4, 4, 0}
+                                  : TileAxes{3, 3, 2};
     for (int axis = batch.layout.rank - 1; axis >= 0; --axis) {
       if (std::ranges::count(tile_axes, axis) == 0) axes_.push_back(axis);
     }
@@ -50,7 +52,8 @@ class SumEncoder {
     steps_.push_back(&step);
     Operands& piece = pieces_.emplace_back();
     for (auto const& addend : addends_of(step)) {
-      if (auto const id = operand_for(addend); std::ranges::count(piece, id) == 0) piece.push_back(id);
+      if (auto const id = operand_for(addend); std::ranges::count(piece, id) == 0)
+        piece.push_back(id);
     }
   }
 
@@ -67,7 +70,8 @@ class SumEncoder {
         operands.push_back({encoding.place_of(operands_[id / 2].first), operands_[id / 2].second});
       for (auto const piece : pieces) {
         Step const& step = *steps_[piece];
-        results.push_back({encoding.place_of(step.result), std::uint32_t(terms.size()), step.addends});
+        results.push_back(
+            {encoding.place_of(step.result), std::uint32_t(terms.size()), step.addends});
         for (auto const& addend : addends_of(step)) {
           terms.push_back({number(addend.coefficient),
                            std::uint32_t(std::ranges::find(own, operand_for(addend)) - own.begin()),
@@ -81,8 +85,10 @@ class SumEncoder {
       extents.push_back(axes_[k] == no_axis ? 1 : batch_->layout.extents.at(axes_[k]));
       tiles *= ((extents.back() - 1) >> (k < bits_.size() ? bits_.at(k) : 0)) + 1;
     }
-    return {{bits_[0], bits_[1], bits_[2]}, tiles, encoding.add(extents), encoding.add(addressings_),
-            encoding.add(groups), encoding.add(operands), encoding.add(results), encoding.add(terms)};
+    return {{bits_[0], bits_[1], bits_[2]}, tiles,
+            encoding.add(extents),          encoding.add(addressings_),
+            encoding.add(groups),           encoding.add(operands),
+            encoding.add(results),          encoding.add(terms)};
   }
 
  private:
@@ -98,7 +104,8 @@ class SumEncoder {
     if (!is_new) return at->second;
     Addressing const plain = addressing_of(reordering, batch_->layout);
     SumAddressing own{{}, plain.pair_stride, no_axis, no_axis, int(plain.pair_extent), -1};
-    for (int k = 0, bit = 0; k < std::ssize(axes_); bit += k < sum_tile_axes ? bits_.at(k) : 0, ++k) {
+    for (int k = 0, bit = 0; k < std::ssize(axes_);
+         bit += k < sum_tile_axes ? bits_.at(k) : 0, ++k) {
       if (axes_[k] == no_axis) continue;
       own.strides[k] = plain.strides[axes_[k]];
       if (axes_[k] == plain.first) own.first = k;
@@ -122,7 +129,8 @@ class SumEncoder {
   std::vector<int> axes_;  // of the result, for each of the launch's
   TileAxes bits_{};
   std::vector<SumAddressing> addressings_;
-  std::map<std::pair<std::array<std::uint8_t, tensor::max_rank>, int>, std::uint32_t> addressing_ids_;
+  std::map<std::pair<std::array<std::uint8_t, tensor::max_rank>, int>, std::uint32_t>
+      addressing_ids_;
   std::vector<Operand> operands_;
   std::map<Operand, std::uint32_t> operand_ids_;
   std::vector<Step const*> steps_;
@@ -135,8 +143,8 @@ void encode_sums(Steps const& steps, Encoding& encoding) {
   std::map<TileAxes, SumEncoder> encoders;
   for (auto const& step : steps.steps) {
     if (step.products > 0) continue;
-    TileAxes const axes =
-        choose_axes(steps.layout.rank, std::span(steps.addends).subspan(step.first_addend, step.addends));
+    TileAxes const axes = choose_axes(
+        steps.layout.rank, std::span(steps.addends).subspan(step.first_addend, step.addends));
     encoders.try_emplace(axes, steps, axes).first->second.add(step);
   }
   for (auto& [axes, encoder] : encoders) encoding.launches.sums.push_back(encoder.finish(encoding));

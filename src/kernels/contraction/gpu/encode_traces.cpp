@@ -33,7 +33,8 @@ class TraceEncoder {
       for (std::uint32_t i = 0; i < table.lefts; i += piece_side(table.lefts)) {
         for (std::uint32_t j = 0; j < table.rights; j += piece_side(table.rights)) {
           pieces_.push_back(
-              {ids_of(table.first_left + i, std::min(piece_side(table.lefts), table.lefts - i), Role::left),
+              {ids_of(table.first_left + i, std::min(piece_side(table.lefts), table.lefts - i),
+                      Role::left),
                ids_of(table.first_right + j, std::min(piece_side(table.rights), table.rights - j),
                       table.conjugate_right ? Role::conjugated : Role::right),
                results + std::size_t{i} * table.rights + j, table.rights});
@@ -54,9 +55,9 @@ class TraceEncoder {
     }
     for (auto const& group : group_by_operands(distinct, tile_side)) add_tile(group, encoding);
     std::size_t const least_folds = std::ranges::min(tiles_, {}, &TraceTile::folds).folds;
-    std::size_t const slices =
-        std::min({(enough_teams + tiles_.size() - 1) / tiles_.size(),
-                  traces_->elements / least_stretch / least_folds, partial_sums_of_lane / cells_.size()});
+    std::size_t const slices = std::min({(enough_teams + tiles_.size() - 1) / tiles_.size(),
+                                         traces_->elements / least_stretch / least_folds,
+                                         partial_sums_of_lane / cells_.size()});
     encoding.launches.traces = {traces_->elements, std::uint32_t(std::max<std::size_t>(slices, 1)),
                                 encoding.add(tiles_), encoding.add(places_), encoding.add(cells_)};
   }
@@ -74,7 +75,8 @@ class TraceEncoder {
     Operands ids;
     for (auto const* const tensor : std::span(traces_->operands).subspan(first, count)) {
       auto const [at, is_new] =
-          ids_.at(std::size_t(role)).try_emplace(tensor, 2 * operands_.size() + (role == Role::left ? 0 : 1));
+          ids_.at(std::size_t(role))
+              .try_emplace(tensor, 2 * operands_.size() + (role == Role::left ? 0 : 1));
       if (is_new) operands_.push_back({tensor, role});
       ids.push_back(at->second);
     }
@@ -83,10 +85,14 @@ class TraceEncoder {
 
   void add_tile(Group const& group, Encoding const& encoding) {
     auto const& [lefts, rights] = group.sides;
-    std::size_t const folds = std::clamp<std::size_t>(traces_->elements / least_stretch, 1,
-                                                      tile_side / std::max(lefts.size(), rights.size()));
-    TraceTile tile{0, std::uint32_t(places_.size()), std::uint32_t(lefts.size()),
-                   std::uint32_t(rights.size()), std::uint32_t(folds), std::uint32_t(cells_.size())};
+    std::size_t const folds = std::clamp<std::size_t>(
+        traces_->elements / least_stretch, 1, tile_side / std::max(lefts.size(), rights.size()));
+    TraceTile tile{0,
+                   std::uint32_t(places_.size()),
+                   std::uint32_t(lefts.size()),
+                   std::uint32_t(rights.size()),
+                   std::uint32_t(folds),
+                   std::uint32_t(cells_.size())};
     for (auto const& side : group.sides) {
       for (std::size_t line = 0; line < side.size(); ++line) {
         Operand& operand = operands_[side[line] / 2];
@@ -101,7 +107,8 @@ class TraceEncoder {
       for (std::size_t i = 0; i < piece.lefts.size(); ++i) {
         for (std::size_t j = 0; j < piece.rights.size(); ++j) {
           cells_.push_back({std::uint32_t(piece.first_result + i * piece.stride + j),
-                            operands_[piece.lefts[i] / 2].line, operands_[piece.rights[j] / 2].line});
+                            operands_[piece.lefts[i] / 2].line,
+                            operands_[piece.rights[j] / 2].line});
         }
       }
     }

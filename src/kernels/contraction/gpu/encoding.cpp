@@ -22,12 +22,15 @@ void encode_products(Steps const& batch, Encoding& encoding) {
       sum.addend_coefficient = number(batch.addends[step.first_addend].coefficient);
     }
     for (auto const& [coefficient, left, right, left_access, right_access] : products) {
-      Complex const ratio = coefficient == common ? 1 : coefficient == -common ? -1 : coefficient / common;
-      terms.push_back({encoding.place_of(left), encoding.place_of(right), number(ratio), left_access,
-                       right_access});
+      Complex const ratio = coefficient == common    ? 1
+                            : coefficient == -common ? -1
+                                                     : coefficient / common;
+      terms.push_back({encoding.place_of(left), encoding.place_of(right), number(ratio),
+                       left_access, right_access});
     }
   }
-  if (!sums.empty()) encoding.launches.products = {batch.shape, encoding.add(sums), encoding.add(terms)};
+  if (!sums.empty())
+    encoding.launches.products = {batch.shape, encoding.add(sums), encoding.add(terms)};
 }
 }  // namespace
 
@@ -37,7 +40,8 @@ Encoding::Encoding(std::span<Complex* const> tables) {
 }
 
 Place Encoding::place_of(Complex const* tensor) const {
-  auto const [start, table] = *(std::ranges::upper_bound(tables_, std::pair(tensor, UINT32_MAX)) - 1);
+  auto const [start, table] =
+      *(std::ranges::upper_bound(tables_, std::pair(tensor, UINT32_MAX)) - 1);
   return {static_cast<std::size_t>(tensor - start), table};
 }
 

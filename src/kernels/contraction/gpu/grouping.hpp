@@ -14,8 +14,8 @@ struct Group {
   std::array<Operands, 2> sides;
 };
 
-/// No group has more than `capacity` operands on a side, unless its only piece does. The operands of
-/// a piece must be distinct.
+/// No group has more than `capacity` operands on a side, unless its only piece does. The operands
+/// of a piece must be distinct.
 [[nodiscard]] std::vector<Group> group_by_operands(std::vector<Operands> const& pieces,
                                                    std::size_t capacity);
 }  // namespace quarkloom::kernels

@@ -10,7 +10,6 @@
 #include "kernels/contraction/gpu/trace_teams.hpp"
 
 namespace quarkloom::kernels {
-int variant = getenv("QV") ? atoi(getenv("QV")) : 0;
 namespace {
 constexpr bool is_host = Kokkos::SpaceAccessibility<ExecutionSpace, Kokkos::HostSpace>::accessible;
 
@@ -27,9 +26,7 @@ class KokkosLauncher final : public Launcher {
   }
 
   void launch(ProductLaunch const& products, Bindings const& bindings) override {
-    if (variant == 0) run<2>("kernels::products", ProductTiles<TileProduct<8, 2, 3>>(products, bindings));
-    if (variant == 1) run<2>("kernels::products", ProductTiles<TileProduct<4, 5, 3>>(products, bindings));
-    if (variant == 2) run<2>("kernels::products", ProductTiles<TileProduct<8, 2, 2>>(products, bindings));
+    run<2>("kernels::products", ProductTiles(products, bindings));
   }
 
   void launch(SumLaunch const& sums, Bindings const& bindings) override {
@@ -38,9 +35,7 @@ class KokkosLauncher final : public Launcher {
 
   void launch(TraceLaunch const& traces, Bindings const& bindings, Number* partial_sums,
               Complex* results) override {
-    if (variant == 0) run<2>("kernels::traces", TraceTiles<TileProduct<8, 2, 3>>(traces, bindings, partial_sums));
-    if (variant == 1) run<2>("kernels::traces", TraceTiles<TileProduct<4, 5, 3>>(traces, bindings, partial_sums));
-    if (variant == 2) run<2>("kernels::traces", TraceTiles<TileProduct<8, 2, 2>>(traces, bindings, partial_sums));
+    run<2>("kernels::traces", TraceTiles(traces, bindings, partial_sums));
     AddSlices const kernel{partial_sums, reinterpret_cast<Number*>(results), traces.cells.size,
                            bindings.lanes, traces.slices};
     auto const turn = use_kokkos();
@@ -48,7 +43,8 @@ class KokkosLauncher final : public Launcher {
     int const threads = team_size(AddSlices::team_size / vector);
     int const teams = count_parts(int(kernel.lanes * kernel.per_lane), threads);
     Kokkos::parallel_for("kernels::add_slices",
-                         Kokkos::TeamPolicy<ExecutionSpace>(*space_, teams, threads, vector), kernel);
+                         Kokkos::TeamPolicy<ExecutionSpace>(*space_, teams, threads, vector),
+                         kernel);
   }
 
   void launch(ConversionLaunch const& conversion) override {
@@ -72,14 +68,16 @@ class KokkosLauncher final : public Launcher {
   /// The compiler leaves registers for `Resident` teams on a multiprocessor.
   template <int Resident, class Kernel>
   void run(char const* name, Kernel const& kernel) {
-    using Policy = Kokkos::TeamPolicy<ExecutionSpace, Kokkos::LaunchBounds<Kernel::team_size, Resident>>;
+    using Policy =
+        Kokkos::TeamPolicy<ExecutionSpace, Kokkos::LaunchBounds<Kernel::team_size, Resident>>;
     auto const turn = use_kokkos();
     Policy policy(*space_, int(kernel.teams()), team_size(Kernel::team_size));
     policy.set_scratch_size(0, Kokkos::PerTeam(Kernel::scratch_bytes()));
     // Otherwise a large kernel goes through constant memory, and waits for the one before it.
-    Kokkos::parallel_for(
-        name, Kokkos::Experimental::require(policy, Kokkos::Experimental::WorkItemProperty::HintLightWeight),
-        kernel);
+    Kokkos::parallel_for(name,
+                         Kokkos::Experimental::require(
+                             policy, Kokkos::Experimental::WorkItemProperty::HintLightWeight),
+                         kernel);
   }
 
   std::optional<ExecutionSpace> space_;

@@ -29,7 +29,7 @@ class Launcher {
   virtual void fill_site_columns(SiteSums const& work, std::size_t first, std::size_t sites) = 0;
 };
 
-/// In Kokkos's default execution space. The first one starts Kokkos on that GPU, for the rest of the
-/// process.
+/// In Kokkos's default execution space. The first one starts Kokkos on that GPU, for the rest of
+/// the process.
 [[nodiscard]] std::unique_ptr<Launcher> make_kokkos_launcher(int gpu, void* native_stream);
 }  // namespace quarkloom::kernels

@@ -4,7 +4,6 @@
 #include "kernels/contraction/gpu/tile_product.hpp"
 
 namespace quarkloom::kernels {
-template <class Product>
 class ProductTiles {
   static constexpr int terms_in_scratch = 32;
 
@@ -17,9 +16,10 @@ class ProductTiles {
   };
 
  public:
-  static constexpr int team_size = Product::threads;
+  static constexpr int team_size = TileProduct::threads;
   static constexpr std::size_t scratch_bytes() {
-    return bytes_of_scratch<Number>(Product::scratch_size) + bytes_of_scratch<Term>(terms_in_scratch);
+    return bytes_of_scratch<Number>(TileProduct::scratch_size) +
+           bytes_of_scratch<Term>(terms_in_scratch);
   }
 
   ProductTiles(ProductLaunch const& launch, Bindings const& bindings)
@@ -44,7 +44,7 @@ class ProductTiles {
     int const rows = lesser(rows_ - row, +tile_side);
     int const columns = lesser(columns_ - column, +tile_side);
 
-    Product product(team, rows, columns);
+    TileProduct product(team, rows, columns);
     auto const terms = take_scratch<Term>(team, terms_in_scratch);
     for (unsigned first = 0; first < sum.terms; first += terms_in_scratch) {
       int const count = lesser(int(sum.terms - first), +terms_in_scratch);
@@ -53,7 +53,7 @@ class ProductTiles {
       });
       team.team_barrier();
       Factors factors{*this, terms.data(), rows, columns};
-      product.add(factors, count * count_parts(inner_, +Product::depth));
+      product.add(factors, count * count_parts(inner_, +TileProduct::depth));
     }
 
     Offset const corner = Offset{row} * columns_ + column;
@@ -66,8 +66,8 @@ class ProductTiles {
       value = coefficient * value;
       result[at] = addend == nullptr ? value : value + addend_coefficient * addend[at];
     };
-    product.template for_each_sum<0>(store);
-    product.template for_each_sum<1>(store);
+    product.for_each_sum<0>(store);
+    product.for_each_sum<1>(store);
   }
 
  private:
@@ -76,7 +76,7 @@ class ProductTiles {
     int term = 0, k = 0;
 
     KOKKOS_FORCEINLINE_FUNCTION void advance(int inner) {
-      k += Product::depth;
+      k += TileProduct::depth;
       if (k >= inner) *this = {term + 1, 0};
     }
   };
@@ -89,7 +89,8 @@ class ProductTiles {
 
     KOKKOS_FORCEINLINE_FUNCTION void fetch(unsigned thread, Number* stage) const {
       Term const& term = terms[fetching.term];
-      fetch(thread, stage, 0, term.left, rows, kernel.rows_, term.left_access == tensor::Access::plain);
+      fetch(thread, stage, 0, term.left, rows, kernel.rows_,
+            term.left_access == tensor::Access::plain);
       fetch(thread, stage, tile_side, term.right, columns, kernel.columns_,
             term.right_access != tensor::Access::plain);
     }
@@ -101,23 +102,23 @@ class ProductTiles {
       int const inner = kernel.inner_;
       int const remaining = inner - fetching.k;
       if (inner_is_contiguous) {
-        constexpr int step = Product::threads / Product::depth;
-        int const line = thread / Product::depth;
-        int const k = thread % Product::depth;
+        constexpr int step = TileProduct::threads / TileProduct::depth;
+        int const line = thread / TileProduct::depth;
+        int const k = thread % TileProduct::depth;
         Number const* from = factor + (Offset{line} * inner + fetching.k + k);
         QUARKLOOM_UNROLL
-        for (int m = 0; m < Product::per_thread; ++m, from += Offset{step} * inner) {
-          start_copy(stage + Product::position(first_line + line, k) + m * step, from,
+        for (int m = 0; m < TileProduct::per_thread; ++m, from += Offset{step} * inner) {
+          start_copy(stage + TileProduct::position(first_line + line, k) + m * step, from,
                      line + m * step < lines && k < remaining);
         }
       } else {
-        constexpr int step = Product::threads / tile_side;
+        constexpr int step = TileProduct::threads / tile_side;
         int const line = thread % tile_side;
         int const k = thread / tile_side;
         Number const* from = factor + (Offset{fetching.k + k} * all_lines + line);
         QUARKLOOM_UNROLL
-        for (int m = 0; m < Product::per_thread; ++m, from += Offset{step} * all_lines) {
-          start_copy(stage + Product::position(first_line + line, k + m * step), from,
+        for (int m = 0; m < TileProduct::per_thread; ++m, from += Offset{step} * all_lines) {
+          start_copy(stage + TileProduct::position(first_line + line, k + m * step), from,
                      line < lines && k + m * step < remaining);
         }
       }
@@ -138,7 +139,8 @@ class ProductTiles {
                                                         Offset row, Offset column) const {
     bool const negates = term.coefficient == Number{-1, 0};
     return {term.coefficient,
-            bindings_.at(lane, term.left) + row * (term.left_access == tensor::Access::plain ? inner_ : 1),
+            bindings_.at(lane, term.left) +
+                row * (term.left_access == tensor::Access::plain ? inner_ : 1),
             bindings_.at(lane, term.right) +
                 column * (term.right_access == tensor::Access::plain ? 1 : inner_),
             term.left_access,

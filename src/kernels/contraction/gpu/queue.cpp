@@ -69,7 +69,8 @@ std::vector<Complex*> tensors_of(Steps const& batch) {
   for (auto const& step : batch.steps) all.push_back(step.result);
   for (auto const& addend : batch.addends) all.push_back(const_cast<Complex*>(addend.operand));
   for (auto const& product : batch.products)
-    all.insert(all.end(), {const_cast<Complex*>(product.left), const_cast<Complex*>(product.right)});
+    all.insert(all.end(),
+               {const_cast<Complex*>(product.left), const_cast<Complex*>(product.right)});
   return all;
 }
 
@@ -97,7 +98,8 @@ class GpuQueue final : public Queue {
 
   void run(Traces const& traces) override {
     if (traces.tables.empty()) return;
-    std::span const tables(const_cast<Complex* const*>(traces.operands.data()), traces.operands.size());
+    std::span const tables(const_cast<Complex* const*>(traces.operands.data()),
+                           traces.operands.size());
     run_once(encode(traces, tables), tables, traces.tables.front().results);
   }
 
@@ -105,11 +107,13 @@ class GpuQueue final : public Queue {
     return keep(encode(steps, tables), tables.size());
   }
 
-  std::unique_ptr<Recording> record(Traces const& traces, std::span<Complex* const> tables) override {
+  std::unique_ptr<Recording> record(Traces const& traces,
+                                    std::span<Complex* const> tables) override {
     return keep(encode(traces, tables), tables.size());
   }
 
-  void replay(Recording const& recording, std::span<Complex* const> tables, Complex* results) override {
+  void replay(Recording const& recording, std::span<Complex* const> tables,
+              Complex* results) override {
     auto const& own = dynamic_cast<GpuRecording const&>(recording);
     outbox_.reserve(tables.size_bytes());
     launch(own.launches,
@@ -138,19 +142,27 @@ class GpuQueue final : public Queue {
     auto const upload = [&](tensor::RawValues const& raw, std::size_t place) {
       std::size_t const bytes = conversion.size() * sizeof(Complex);
       std::byte* const to = raw_.get() + place * bytes;
-      stream_->copy({to, reinterpret_cast<std::byte const*>(raw.data), raw.single_precision ? bytes / 2 : bytes});
+      stream_->copy({to, reinterpret_cast<std::byte const*>(raw.data),
+                     raw.single_precision ? bytes / 2 : bytes});
       return ConversionLaunch::Raw{to, raw.single_precision, number(raw.fill.value_or(0))};
     };
-    std::span const surveys(
-        reinterpret_cast<tensor::Survey*>(surveys_.get()),
-        std::min<std::size_t>(1 + conversion.size() / values_per_team, ConversionLaunch::most_teams));
+    std::span const surveys(reinterpret_cast<tensor::Survey*>(surveys_.get()),
+                            std::min<std::size_t>(1 + conversion.size() / values_per_team,
+                                                  ConversionLaunch::most_teams));
     auto const own = upload(conversion.own, 0);
-    ConversionLaunch launch{conversion.symmetry, own, has_partner ? upload(conversion.mirror, 1) : own,
-        int(conversion.spins), int(conversion.rows), int(conversion.columns), int(surveys.size()),
-        conversion.noise, surveys.data()};
+    ConversionLaunch launch{conversion.symmetry,
+                            own,
+                            has_partner ? upload(conversion.mirror, 1) : own,
+                            int(conversion.spins),
+                            int(conversion.rows),
+                            int(conversion.columns),
+                            int(surveys.size()),
+                            conversion.noise,
+                            surveys.data()};
     for (std::size_t b = 0; b < tensor::most_blocks; ++b) {
       auto const& sum = conversion.sums.at(b);
-      launch.blocks[b] = {.result = reinterpret_cast<Number*>(conversion.results.at(b)), .terms = int(sum.terms)};
+      launch.blocks[b] = {.result = reinterpret_cast<Number*>(conversion.results.at(b)),
+                          .terms = int(sum.terms)};
       std::ranges::copy(sum.weights, launch.blocks[b].weights);
       std::ranges::copy(sum.blocks, launch.blocks[b].blocks);
     }
@@ -206,7 +218,8 @@ class GpuQueue final : public Queue {
   void run_once(Encoding const& encoding, std::span<Complex* const> tables, Complex* results) {
     outbox_.reserve(encoding.lists.size() + tables.size_bytes());
     launch(encoding.launches,
-           {outbox_.send(std::span(encoding.lists)), outbox_.send(tables), std::uint32_t(tables.size()), 1},
+           {outbox_.send(std::span(encoding.lists)), outbox_.send(tables),
+            std::uint32_t(tables.size()), 1},
            results);
   }
 

@@ -8,13 +8,15 @@
 
 namespace quarkloom::kernels {
 class SiteColumns {
-  static constexpr int at_once = 8;  // numbers of each site
+  static constexpr int at_once = 8;          // numbers of each site
   static constexpr int pitch = at_once + 1;  // so that the sites lie in different banks
   static_assert(site_components % at_once == 0);
 
  public:
   static constexpr int team_size = 64;
-  static constexpr std::size_t scratch_bytes() { return bytes_of_scratch<Number>(team_size * pitch); }
+  static constexpr std::size_t scratch_bytes() {
+    return bytes_of_scratch<Number>(team_size * pitch);
+  }
 
   SiteColumns(SiteSums const& work, std::size_t first, std::size_t sites)
       : work_(work), first_(first), sites_(sites) {}
@@ -25,7 +27,9 @@ class SiteColumns {
     std::size_t const start = std::size_t{team_size} * team.league_rank();
     int const sites = int(lesser<std::size_t>(sites_ - start, team_size));
     auto const tile = take_scratch<Number>(team, team_size * pitch);
-    auto const columns = [&](int site) { return SiteRows<double>{work_.scratch + start + site, work_.chunk}; };
+    auto const columns = [&](int site) {
+      return SiteRows<double>{work_.scratch + start + site, work_.chunk};
+    };
     auto const slots = [&](int site) {
       return SiteRows<double>{columns(site).number(work_.code.columns), work_.chunk};
     };
@@ -47,7 +51,8 @@ class SiteColumns {
       });
       team.team_barrier();
     }
-    for_team(team, sites, [&](int site) { run_site_code<1>(work_.code, slots(site), columns(site)); });
+    for_team(team, sites,
+             [&](int site) { run_site_code<1>(work_.code, slots(site), columns(site)); });
   }
 
  private:

@@ -81,7 +81,8 @@ class SumTiles {
       int const count = lesser(int(group.operands - first), +operands_in_scratch);
       if (first > 0) team.team_barrier();
       for_team(team, count + 1, [&](int k) {
-        SumOperand const operand = k < count ? operands_(group.first_operand + first + k) : SumOperand{};
+        SumOperand const operand =
+            k < count ? operands_(group.first_operand + first + k) : SumOperand{};
         find_tile(addressings_(operand.addressing), number, bindings_.at(lane, operand.place),
                   tiles(k < count ? k : operands_in_scratch));
       });
@@ -103,10 +104,13 @@ class SumTiles {
 
  private:
   /// Three neighbouring bits of a position, wherever they are, choose among the banks.
-  KOKKOS_FORCEINLINE_FUNCTION static int in_scratch(int at) { return at ^ ((at >> 3) & 7) ^ (at >> 6); }
+  KOKKOS_FORCEINLINE_FUNCTION static int in_scratch(int at) {
+    return at ^ ((at >> 3) & 7) ^ (at >> 6);
+  }
 
   [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION Point point_at(int at) const {
-    return {at & ((1 << bits_.x) - 1), (at >> bits_.x) & ((1 << bits_.y) - 1), at >> (bits_.x + bits_.y)};
+    return {at & ((1 << bits_.x) - 1), (at >> bits_.x) & ((1 << bits_.y) - 1),
+            at >> (bits_.x + bits_.y)};
   }
 
   [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION bool is_inside(int at, Point size) const {
@@ -156,8 +160,7 @@ class SumTiles {
       start_copy(&values(k * tile_size + in_scratch(at)), tiles(k).data + offset, sign != 0);
       if (sign < 0) negated |= 1U << k;
     }
-    commit_copies();
-    await_copies<0>();
+    await_copies();
     for (int k = 0; negated >> k != 0; ++k) {
       if ((negated >> k & 1U) == 0) continue;
       Number& value = values(k * tile_size + in_scratch(position(k)));

@@ -2,8 +2,8 @@
 // of matrix products and for tables of traces.
 //
 // The factors pass through scratch memory in stages of a few inner indices, and the next stage
-// arrives while one is multiplied. A complex product is three real ones, whose sums stay in
-// registers.
+// arrives while one is multiplied. The sums stay in registers, which have no room for the third sum
+// that a complex product in three real ones would need.
 //
 // The work is laid out for 128 threads in four warps. A warp has every second block of 16 rows by 8
 // columns, so that a tile that is not full still occupies all four. Within a block, thread 4 g + t
@@ -21,13 +21,13 @@ struct Modifiers {
   Number const* scale = nullptr;  // of the columns, if any
 };
 
-template <int Depth, int Stages, int Parts>
 class TileProduct {
  public:
   static constexpr int threads = 128;
-  static constexpr int depth = Depth;                           // inner indices in a stage
+  static constexpr int depth = 8;                                 // inner indices in a stage
   static constexpr int per_thread = tile_side * depth / threads;  // of one factor in a stage
-  static constexpr int scratch_size = 2 * tile_side * depth * Stages;
+  static constexpr int stage_size = 2 * tile_side * depth;
+  static constexpr int scratch_size = 2 * stage_size;
 
   KOKKOS_FORCEINLINE_FUNCTION TileProduct(Team const& team, int rows, int columns)
       : team_(team),
@@ -45,29 +45,26 @@ class TileProduct {
   /// that `factors.fetched()` then steps past, and `factors.next()` gives each stage's Modifiers.
   template <class Factors>
   KOKKOS_FORCEINLINE_FUNCTION void add(Factors& factors, int stages) {
-    int filled = Stages - 1;
-    int full = 0;
-    for (int stage = 1 - Stages; stage < stages; ++stage) {
+    for (int stage = -1; stage < stages; ++stage) {
       if (stage >= 0) {
-        await_copies<Stages - 2>();
+        await_copies();
         team_.team_barrier();
       }
-      filled = filled + 1 == Stages ? 0 : filled + 1;
-      if (stage + Stages - 1 < stages) {
-        for_threads([&](unsigned thread, Sums&) { factors.fetch(thread, &scratch_(filled * stage_size)); });
+      if (stage + 1 < stages) {
+        Number* const next = &scratch_(((stage + 1) & 1) * stage_size);
+        for_threads([&](unsigned thread, Sums&) { factors.fetch(thread, next); });
         factors.fetched();
       }
-      commit_copies();
       if (stage < 0) continue;
       Modifiers const modifiers = factors.next();
+      Number const* const full = &scratch_((stage & 1) * stage_size);
       for_threads([&](unsigned thread, Sums& sums) {
         if (rows_ > tile_side - 16 && columns_ > tile_side - 8) {
-          multiply<true>(thread, &scratch_(full * stage_size), modifiers, sums);
+          multiply<true>(thread, full, modifiers, sums);
         } else {
-          multiply<false>(thread, &scratch_(full * stage_size), modifiers, sums);
+          multiply<false>(thread, full, modifiers, sums);
         }
       });
-      full = full + 1 == Stages ? 0 : full + 1;
     }
     team_.team_barrier();
   }
@@ -81,13 +78,8 @@ class TileProduct {
         int const row = first_row(thread, Half) + thread % 32 / 4 + 8 * (at / 2 % 2);
         int const column = first_column(thread, at / 4) + 2 * (thread % 4) + at % 2;
         auto const& parts = sums[Half][at / 4];
-        int const k = at % 4;
-        if (row >= rows_ || column >= columns_) continue;
-        if constexpr (Parts == 3) {
-        take(row, column, Number{parts[0][k] - parts[1][k], parts[2][k] - parts[0][k] - parts[1][k]});
-        } else {
-        take(row, column, Number{parts[0][k], parts[1][k]});
-        }
+        if (row < rows_ && column < columns_)
+          take(row, column, Number{parts[0][at % 4], parts[1][at % 4]});
       }
     });
   }
@@ -98,14 +90,8 @@ class TileProduct {
   }
 
  private:
-  static constexpr int stage_size = 2 * tile_side * depth;
-
-  /// [block's row][block's column][re re, im im, or (re + im)(re + im)][place in the block]
-  using Sums = double[2][4][Parts][4];
-
-  struct Factor {
-    double parts[3];
-  };
+  /// [block's row][block's column][real or imaginary][place in the block]
+  using Sums = double[2][4][2][4];
 
   KOKKOS_FORCEINLINE_FUNCTION static int first_row(unsigned thread, int block) {
     return 16 * (2 * block + thread / 64);
@@ -127,16 +113,11 @@ class TileProduct {
   template <bool IsFull>
   KOKKOS_FORCEINLINE_FUNCTION void multiply(unsigned thread, Number const* stage,
                                             Modifiers const& modifiers, Sums& sums) const {
-    auto const left = [&](Number const* at) {
-      Number const z = conjugate_if(modifiers.conjugates_rows, *at);
-      return Factor{{z.re, z.im, Parts == 3 ? z.re + z.im : negate_if(true, z.im)}};
-    };
     auto const right = [&](int first, int within, int k) {
       Number z = conjugate_if(((modifiers.conjugated_columns >> (first + within)) & 1U) != 0,
                               stage[position(within, k) + tile_side + first]);
       z = {negate_if(modifiers.negates, z.re), negate_if(modifiers.negates, z.im)};
-      if (modifiers.scale != nullptr) z = *modifiers.scale * z;
-      return Factor{{z.re, z.im, z.re + z.im}};
+      return modifiers.scale == nullptr ? z : *modifiers.scale * z;
     };
     int const g = thread % 32 / 4;
     int const t = thread % 4;
@@ -145,22 +126,27 @@ class TileProduct {
     QUARKLOOM_KEEP_LOOP
     for (int first = 0; first < depth; first += at_once) {
       int const k = has_tensor_cores ? first + t : first;
-      Factor a[2][2];
+      Number a[2][2];
       QUARKLOOM_UNROLL
-      for (int i = 0; i < 4; ++i) a[i / 2][i % 2] = left(stage + position(g, k) + first_row(thread, i / 2) + 8 * (i % 2));
+      for (int i = 0; i < 4; ++i) {
+        int const at = position(g, k) + first_row(thread, i / 2) + 8 * (i % 2);
+        a[i / 2][i % 2] = conjugate_if(modifiers.conjugates_rows, stage[at]);
+      }
       QUARKLOOM_UNROLL
       for (int j = 0; j < 4; ++j) {
         if (!IsFull && first_column(thread, j) >= columns_) break;
-        Factor const b = right(first_column(thread, j), has_tensor_cores ? g : 2 * t, k);
-        Factor const next = has_tensor_cores ? b : right(first_column(thread, j), 2 * t + 1, k);
+        Number const b = right(first_column(thread, j), has_tensor_cores ? g : 2 * t, k);
+        Number const next = has_tensor_cores ? b : right(first_column(thread, j), 2 * t + 1, k);
         QUARKLOOM_UNROLL
         for (int i = 0; i < 2; ++i) {
           if (!IsFull && first_row(thread, i) >= rows_) break;
-          auto const mma = [&](int to, int p, int q) {
-            add_block_product(sums[i][j][to], a[i][0].parts[p], a[i][1].parts[p], b.parts[q], next.parts[q]);
-          };
-          if constexpr (Parts == 3) { mma(0,0,0); mma(1,1,1); mma(2,2,2); }
-          else { mma(0,0,0); mma(1,0,1); mma(0,2,1); mma(1,1,0); }
+          Number const upper = a[i][0];
+          Number const lower = a[i][1];
+          add_block_product(sums[i][j][0], upper.re, lower.re, b.re, next.re);
+          add_block_product(sums[i][j][1], upper.re, lower.re, b.im, next.im);
+          add_block_product(sums[i][j][0], upper.im, lower.im, negate_if(true, b.im),
+                            negate_if(true, next.im));
+          add_block_product(sums[i][j][1], upper.im, lower.im, b.re, next.re);
         }
       }
     }

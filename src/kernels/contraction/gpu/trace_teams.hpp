@@ -7,7 +7,6 @@
 #include "kernels/contraction/gpu/tile_product.hpp"
 
 namespace quarkloom::kernels {
-template <class Product>
 class TraceTiles {
   /// The elements that a row or column of the tile takes in.
   struct alignas(16) Stretch {
@@ -16,9 +15,10 @@ class TraceTiles {
   };
 
  public:
-  static constexpr int team_size = Product::threads;
+  static constexpr int team_size = TileProduct::threads;
   static constexpr std::size_t scratch_bytes() {
-    return bytes_of_scratch<Number>(Product::scratch_size) + bytes_of_scratch<Stretch>(2 * tile_side);
+    return bytes_of_scratch<Number>(TileProduct::scratch_size) +
+           bytes_of_scratch<Stretch>(2 * tile_side);
   }
 
   TraceTiles(TraceLaunch const& launch, Bindings const& bindings, Number* partial_sums)
@@ -39,19 +39,20 @@ class TraceTiles {
     int const lefts = int(tile.lefts);
     int const rights = int(tile.rights);
     int const folds = int(tile.folds);
-    Offset const stages = count_parts(elements_, Offset{Product::depth} * slices_ * folds);
+    Offset const stages = count_parts(elements_, Offset{TileProduct::depth} * slices_ * folds);
 
-    Product product(team, lefts * folds, rights * folds);
+    TileProduct product(team, lefts * folds, rights * folds);
     auto const stretches = take_scratch<Stretch>(team, 2 * tile_side);
     for_team(team, 2 * tile_side, [&](int line) {
       int const count = line < tile_side ? lefts : rights;
       int const fold = line % tile_side / count;
       int const operand = line % tile_side % count + (line < tile_side ? 0 : lefts);
-      Offset const first = (of_all_lanes % slices_ * folds + fold) * stages * Product::depth;
+      Offset const first = (of_all_lanes % slices_ * folds + fold) * stages * TileProduct::depth;
       Number const* const start =
           bindings_.at(of_all_lanes / slices_, operands_(tile.first_operand + operand));
-      stretches(line) =
-          fold < folds && first < elements_ ? Stretch{start + first, elements_ - first} : Stretch{start, 0};
+      stretches(line) = fold < folds && first < elements_
+                            ? Stretch{start + first, elements_ - first}
+                            : Stretch{start, 0};
     });
     team.team_barrier();
     Factors factors{stretches.data(), tile.conjugated};
@@ -69,29 +70,29 @@ class TraceTiles {
     Offset done = 0;
 
     KOKKOS_FORCEINLINE_FUNCTION void fetch(unsigned thread, Number* stage) const {
-      constexpr int step = Product::threads / Product::depth;
-      int const line = thread / Product::depth;
-      int const k = thread % Product::depth;
+      constexpr int step = TileProduct::threads / TileProduct::depth;
+      int const line = thread / TileProduct::depth;
+      int const k = thread % TileProduct::depth;
       QUARKLOOM_UNROLL
-      for (int m = 0; m < 2 * Product::per_thread; ++m) {
+      for (int m = 0; m < 2 * TileProduct::per_thread; ++m) {
         Stretch const stretch = stretches[line + m * step];
-        start_copy(stage + Product::position(line, k) + m * step, stretch.start + done + k,
+        start_copy(stage + TileProduct::position(line, k) + m * step, stretch.start + done + k,
                    done + k < stretch.length);
       }
     }
-    KOKKOS_FORCEINLINE_FUNCTION void fetched() { done += Product::depth; }
+    KOKKOS_FORCEINLINE_FUNCTION void fetched() { done += TileProduct::depth; }
     [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION Modifiers next() const { return {conjugated}; }
   };
 
   /// Scratch memory holds half a tile.
   template <int Half>
-  KOKKOS_FORCEINLINE_FUNCTION void keep_cells(Team const& team, Product& product,
+  KOKKOS_FORCEINLINE_FUNCTION void keep_cells(Team const& team, TileProduct& product,
                                               TraceTile const& tile, Number* out) const {
     constexpr int rows = tile_side / 2;
-    static_assert(rows * tile_side <= Product::scratch_size);
+    static_assert(rows * tile_side <= TileProduct::scratch_size);
     if (Half * rows >= int(tile.lefts * tile.folds)) return;
     auto const& sums = product.scratch();
-    product.template for_each_sum<Half>(
+    product.for_each_sum<Half>(
         [&](int row, int column, Number sum) { sums(row % rows * tile_side + column) = sum; });
     team.team_barrier();
     for_team(team, int(tile.cells), [&](int at) {
@@ -99,7 +100,8 @@ class TraceTiles {
       Number sum = Half > 0 && cell.row < rows ? out[cell.result] : Number{0, 0};
       for (unsigned fold = 0; fold < tile.folds; ++fold) {
         unsigned const row = fold * tile.lefts + cell.row;
-        if (row / rows == Half) sum = sum + sums(row % rows * tile_side + fold * tile.rights + cell.column);
+        if (row / rows == Half)
+          sum = sum + sums(row % rows * tile_side + fold * tile.rights + cell.column);
       }
       if (Half > 0 || cell.row < rows) out[cell.result] = sum;
     });
@@ -128,7 +130,8 @@ struct AddSlices {
   KOKKOS_FUNCTION void operator()(Team const& team) const {
     unsigned const at = team.league_rank() * team.team_size() + team.team_rank();
     if (at >= lanes * per_lane) return;
-    Number const* const parts = partial_sums + Offset{at / per_lane} * slices * per_lane + at % per_lane;
+    Number const* const parts =
+        partial_sums + Offset{at / per_lane} * slices * per_lane + at % per_lane;
     Kokkos::complex<double> sum;
     Kokkos::parallel_reduce(
         Kokkos::ThreadVectorRange(team, slices),

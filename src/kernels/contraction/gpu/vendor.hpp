@@ -16,7 +16,8 @@ struct GemmCall {
   Complex alpha, beta;
 };
 
-/// Belongs to one thread at a time. Its work is done in order, by the next synchronise() at the latest.
+/// Belongs to one thread at a time. Its work is done in order, by the next synchronise() at the
+/// latest.
 class Stream {
  public:
   Stream() = default;
