@@ -71,7 +71,8 @@ TEST_F(GpuInputs, ThatAreSoundAreNotCheckedByTheHostAgain) {
   Problems problems;
   Inputs const inputs(needs, problems);
   std::vector<Request> requests{LineRequest{0, 0, 0}, LineRequest{0, 1, 0}};
-  for (int index = at_rest; index <= other_baryon; ++index)
+  // The unit matrix at rest has rules of its own, which only the host knows.
+  for (int index = moving; index <= other_baryon; ++index)
     requests.emplace_back(ElementalRequest{index, 1});
   for (auto const& request : requests) {
     Values staging(inputs.staging_size(request));

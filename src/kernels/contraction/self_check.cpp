@@ -29,7 +29,7 @@ class SelfCheck {
     Steps const steps{layout,
                       {n_, n_, n_},
                       {{device(product), 0, 0, 0, 1}, {device(sum_of_products), 0, 1, 1, 3}},
-                      {{2, device(b), tensor::as_it_is(layout)}},
+                      {{1, device(b), tensor::as_it_is(layout)}},
                       {{1, device(a), device(b), left, right},
                        {1, device(b), device(a), left, right},
                        {-1, device(a), device(b), right, left},
@@ -38,7 +38,7 @@ class SelfCheck {
     fetch();
     std::array rests{times(-1, host(product), Access::plain, probe()),
                      times(-1, host(sum_of_products), Access::plain, probe(),
-                           times(2, host(b), Access::plain, probe()))};
+                           times(1, host(b), Access::plain, probe()))};
     for (auto const& term : steps.products) {
       auto& rest = rests.at(&term == steps.products.data() ? 0 : 1);
       rest = times(term.coefficient, host(a) + (term.left - device(a)), term.left_access,

@@ -30,7 +30,7 @@ struct Step {
 };
 
 /// Independent steps of one shape, whose products follow each other. A step with products has at
-/// most one addend, which is read as it is.
+/// most one addend, which is added as it is.
 struct Steps {
   tensor::Layout layout;
   tensor::ProductShape shape;

@@ -17,10 +17,7 @@ void encode_products(Steps const& batch, Encoding& encoding) {
                                                    .first_term = std::uint32_t(terms.size()),
                                                    .terms = step.products,
                                                    .has_addend = step.addends > 0});
-    if (sum.has_addend) {
-      sum.addend = encoding.place_of(batch.addends[step.first_addend].operand);
-      sum.addend_coefficient = number(batch.addends[step.first_addend].coefficient);
-    }
+    if (sum.has_addend) sum.addend = encoding.place_of(batch.addends[step.first_addend].operand);
     for (auto const& [coefficient, left, right, left_access, right_access] : products) {
       Complex const ratio = coefficient == common    ? 1
                             : coefficient == -common ? -1

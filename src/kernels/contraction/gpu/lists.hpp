@@ -61,7 +61,7 @@ struct ProductTerm {
 
 struct ProductSum {
   Place result, addend;
-  Number coefficient, addend_coefficient;
+  Number coefficient;
   std::uint32_t first_term, terms;
   bool has_addend;
 };

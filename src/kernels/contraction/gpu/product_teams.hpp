@@ -60,11 +60,10 @@ class ProductTiles {
     Number* const result = bindings_.at(lane, sum.result) + corner;
     Number const* const addend = sum.has_addend ? bindings_.at(lane, sum.addend) + corner : nullptr;
     Number const coefficient = sum.coefficient;
-    Number const addend_coefficient = sum.addend_coefficient;
     auto const store = [&](int i, int j, Number value) {
       Offset const at = Offset{i} * columns_ + j;
       value = coefficient * value;
-      result[at] = addend == nullptr ? value : value + addend_coefficient * addend[at];
+      result[at] = addend == nullptr ? value : value + addend[at];
     };
     product.for_each_sum<0>(store);
     product.for_each_sum<1>(store);
