@@ -116,7 +116,7 @@ TEST_F(Mixed, PrecisionsMayDifferBetweenQuarks) {
             rounding);
 }
 
-TEST_F(Mixed, OtherDevicesAgree) {
+TEST_F(Mixed, AGpuAndALateDeviceAgree) {
   for (auto const& device : {make_emulated_gpu(), make_late_device()}) {
     EXPECT_LT(relative_error(project.run({}, device.get()).correlators, expected.correlators),
               rounding);

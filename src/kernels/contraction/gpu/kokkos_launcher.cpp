@@ -26,16 +26,16 @@ class KokkosLauncher final : public Launcher {
   }
 
   void launch(ProductLaunch const& products, Bindings const& bindings) override {
-    run<2>("kernels::products", ProductTiles(products, bindings));
+    run("kernels::products", ProductTiles(products, bindings));
   }
 
   void launch(SumLaunch const& sums, Bindings const& bindings) override {
-    run<4>("kernels::sums", SumTiles(sums, bindings));
+    run("kernels::sums", SumTiles(sums, bindings));
   }
 
   void launch(TraceLaunch const& traces, Bindings const& bindings, Number* partial_sums,
               Complex* results) override {
-    run<2>("kernels::traces", TraceTiles(traces, bindings, partial_sums));
+    run("kernels::traces", TraceTiles(traces, bindings, partial_sums));
     AddSlices const kernel{partial_sums, reinterpret_cast<Number*>(results), traces.cells.size,
                            bindings.lanes, traces.slices};
     auto const turn = use_kokkos();
@@ -49,14 +49,14 @@ class KokkosLauncher final : public Launcher {
 
   void launch(ConversionLaunch const& conversion) override {
     if (conversion.symmetry == tensor::Conversion::Symmetry::antisymmetric) {
-      run<1>("kernels::convert_antisymmetric", ConvertAntisymmetric(conversion));
+      run("kernels::convert_antisymmetric", ConvertAntisymmetric(conversion));
     } else {
-      run<1>("kernels::convert_matrices", ConvertMatrices(conversion));
+      run("kernels::convert_matrices", ConvertMatrices(conversion));
     }
   }
 
   void fill_site_columns(SiteSums const& work, std::size_t first, std::size_t sites) override {
-    run<1>("kernels::site_columns", SiteColumns(work, first, sites));
+    run("kernels::site_columns", SiteColumns(work, first, sites));
   }
 
  private:
@@ -65,11 +65,11 @@ class KokkosLauncher final : public Launcher {
     return is_host ? std::min({on_gpu, space_->concurrency(), 16}) : on_gpu;
   }
 
-  /// The compiler leaves registers for `Resident` teams on a multiprocessor.
-  template <int Resident, class Kernel>
+  /// Kokkos refuses to launch unless as many teams as the bounds name fit a multiprocessor, and
+  /// some cards have scratch memory for only one.
+  template <class Kernel>
   void run(char const* name, Kernel const& kernel) {
-    using Policy =
-        Kokkos::TeamPolicy<ExecutionSpace, Kokkos::LaunchBounds<Kernel::team_size, Resident>>;
+    using Policy = Kokkos::TeamPolicy<ExecutionSpace, Kokkos::LaunchBounds<Kernel::team_size, 1>>;
     auto const turn = use_kokkos();
     Policy policy(*space_, int(kernel.teams()), team_size(Kernel::team_size));
     policy.set_scratch_size(0, Kokkos::PerTeam(Kernel::scratch_bytes()));
