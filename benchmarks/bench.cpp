@@ -72,6 +72,6 @@ campaign::Report Bench::run_on(kernels::Device& device) const {
 campaign::Report Bench::plan(study::Options const& options, kernels::Device* device) const {
   std::ostringstream ignored;
   auto const own = device == nullptr ? campaign::open_device(options, *job_) : nullptr;
-  return commands::plan(write_deck(0), options, own ? *own : *device, ignored);
+  return commands::plan(write_deck(0), options, own ? *own : *device, ignored, ignored);
 }
 }  // namespace quarkloom::benchmarks

@@ -22,6 +22,7 @@ quarkloom_library(results COLD USES formats provenance PRIVATE nlohmann_json::nl
 quarkloom_library(deck COLD USES formats PRIVATE yaml-cpp::yaml-cpp)
 
 # From operators to a running program
+quarkloom_library(operators COLD USES deck)
 quarkloom_library(wick USES physics tensor)
 quarkloom_library(graph USES tensor)
 quarkloom_library(schedule USES graph)
@@ -31,14 +32,13 @@ quarkloom_library(exec USES schedule memory kernels/contraction)
 quarkloom_library(point USES wick kernels/contraction)
 
 # Studies and their results
-quarkloom_library(study COLD USES deck inputs exec point results)
+quarkloom_library(study COLD USES operators inputs exec point results)
 quarkloom_library(campaign COLD USES study comm PRIVATE nlohmann_json::nlohmann_json)
 quarkloom_library(analysis USES physics kernels/kmeans kernels/tridiagonal PRIVATE Eigen3::Eigen)
 quarkloom_library(ensemble COLD USES campaign analysis)
 quarkloom_library(plot COLD USES analysis results)
 
 # What makes inputs
-quarkloom_library(operators COLD USES deck)
 quarkloom_library(gauge OWN_FLAGS USES core)
 quarkloom_library(sample OWN_FLAGS USES gauge formats kernels/back_end PRIVATE Eigen3::Eigen)
 foreach(name gauge sample)

@@ -6,26 +6,13 @@ configs: {first: 1, last: 20}
 quarks:
   light: {flavors: [u, d], perambulators: "../light_{cfg}.h5"}
 elementals: ../elementals_{cfg}.h5
-
-# The first line of each file is the command that printed it.
-include: [rest.yaml, moving.yaml, dineutron.yaml]
-
-# Sums of these nucleons' energies are the non-interacting levels.
-operators:
-  nucleon_0: proton_up(0,0,0)
-  nucleon_1: proton_up(0,0,1)
-
-correlators:
-  nucleon_p0: {operators: [nucleon_0]}
-  nucleon_p1: {operators: [nucleon_1]}
-  # With one unit of momentum each, the nucleons have two states here: the S and the D wave.
-  rest_T1g: {operators: [T1gr3_I0_P000_*]}
-  moving_A2: {operators: [A2_I0_P001_*]}
-  dineutron_A1g: {operators: [A1g_I1zm1_P000_*]}
-
+channels:
+  # With one unit of momentum each, the nucleons have two states in T1g: the S and the D wave.
+  deuteron: {hadrons: ["N,N"], isospin: 0, momenta: [[0,0,0], [0,0,1]], irreps: [T1g, A2], max_p2: 1}
+  dineutron: {hadrons: ["N,N"], isospin: 1, irreps: [A1g], max_p2: 1}
 time:
-  # There are no antiquarks to annihilate, so a few source times are enough.
+  # There are no antiquarks to annihilate, so a few source times are enough. Each serves twice.
   sources: [0, 4, 8, 12]
+  backward: [0, 4, 8, 12]
   separations: {first: 1, last: 8}
-
 output: out/correlators_{cfg}.h5

@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numeric>
 
 #include "analysis/autocorrelation.hpp"
 #include "analysis/checks.hpp"
@@ -32,9 +33,10 @@ std::vector<Series> elements_of(Folded const& folded, bool diagonal) {
 Resampler measure_statistics(Data const& data, std::vector<Series> const& elements,
                              Options const& options, Results& results) {
   auto const configs = static_cast<int>(data.configs.size());
-  auto const binning = choose_binning(elements, options.bin_size);
+  auto const binning = choose_binning(elements, data.configs, options.bin_size);
   double const independent = configs / (2 * binning.time.value);
-  Resampler resampler(configs, binning.bin_size, options, options.bin_size ? 1 : binning.widening);
+  Resampler resampler(configs, binning.bin_size, options, options.bin_size ? 1 : binning.widening,
+                      data.weights);
   results.statistics = {configs,
                         binning.time,
                         binning.bin_size,
@@ -56,6 +58,13 @@ Resampler measure_statistics(Data const& data, std::vector<Series> const& elemen
                     "factor of {:.2f}.",
                     binning.bin_size, binning.time.value,
                     options.bin_size ? "are too small" : "were widened", binning.widening));
+  }
+  if (!data.weights.empty()) {
+    double const squares =
+        std::inner_product(data.weights.begin(), data.weights.end(), data.weights.begin(), 0.0);
+    results.notes.push_back(
+        fmt::format("Reweighted: the weights leave {:.0f} effective configurations of {}.",
+                    1.0 * configs * configs / squares, configs));
   }
   if (independent < 20) {
     results.notes.push_back(
@@ -133,12 +142,7 @@ void add_lanczos(Series const& series, Resampler const& resampler, Options const
   }
   auto const bins = binned(series.rows(), resampler.bin_size());
   auto const mean_of = [&](std::span<std::size_t const> drawn) {
-    std::vector<double> mean(bins.front().size());
-    for (auto const bin : drawn) {
-      for (std::size_t k = 0; k < mean.size(); ++k) mean[k] += bins[bin][k];
-    }
-    for (auto& value : mean) value /= static_cast<double>(drawn.size());
-    mean = series.connected(std::move(mean));
+    auto mean = series.connected(resampler.mean_of_bins(bins, drawn));
     mean.resize(count);
     return mean;
   };
@@ -205,16 +209,16 @@ void find_energies(Folded folded, std::vector<Series> elements, Options const& o
 }
 
 Drowned drowned(Problem problem, Results results) {
-  std::vector<int> configs(results.flagged.size());
+  std::vector<Config> configs(results.flagged.size());
   std::ranges::transform(results.flagged, configs.begin(), &Flag::config);
   results.fit.clear();
   results.gevp.reset();
   results.notes.push_back(fmt::format("There is no energy ({}).", problem.cause));
   problem.cause +=
-      fmt::format("; flagged as exceptional: configuration {}", fmt::join(configs, ", "));
+      fmt::format("; flagged as exceptional: configuration {}", join_configs(configs, ", "));
   problem.remedy =
       fmt::format("check what is flagged, and if it is faulty pass --exclude {}; or {}",
-                  fmt::join(configs, ","), problem.remedy);
+                  join_configs(configs, ","), problem.remedy);
   return {problem, std::move(results)};
 }
 }  // namespace

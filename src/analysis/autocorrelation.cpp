@@ -11,9 +11,39 @@ namespace {
 /// short.
 constexpr int wanted_bins = 25;
 
-double product(std::vector<double> const& history, std::size_t lag) {
-  return std::inner_product(history.begin() + static_cast<std::ptrdiff_t>(lag), history.end(),
-                            history.begin(), 0.0);
+double squares(std::vector<double> const& history) {
+  return std::inner_product(history.begin(), history.end(), history.begin(), 0.0);
+}
+
+/// Where each configuration stands, in its stream's usual steps. Streams lie further apart than any
+/// lag.
+std::vector<std::int64_t> positions_of(std::span<Config const> configs) {
+  std::vector<std::int64_t> positions;
+  for (auto first = configs.begin(), end = first; first != configs.end(); first = end) {
+    std::vector<double> steps;
+    for (end = first + 1; end != configs.end() && end->stream == first->stream; ++end)
+      steps.push_back(1.0 * end->number - end[-1].number);
+    auto sorted = steps;
+    std::ranges::sort(sorted);
+    positions.push_back(positions.empty() ? 0 : positions.back() + std::ssize(configs));
+    for (double const step : steps)
+      positions.push_back(
+          positions.back() +
+          std::max<std::int64_t>(1, std::llround(step / sorted[(sorted.size() - 1) / 2])));
+  }
+  return positions;
+}
+
+/// Over the pairs of configurations that are `lag` steps apart. Those that a gap takes away are
+/// missing from the variance of the mean too, so nothing makes up for them.
+double product(std::vector<double> const& history, std::span<std::int64_t const> positions,
+               std::int64_t lag) {
+  double sum = 0;
+  for (std::size_t early = 0, late = 0; late < history.size(); ++late) {
+    while (positions[early] + lag < positions[late]) ++early;
+    if (positions[early] + lag == positions[late]) sum += history[early] * history[late];
+  }
+  return sum;
 }
 
 /// Adds fluctuations about zero, scaled so that each history counts alike.
@@ -22,7 +52,7 @@ void add_history(Rows& histories, std::vector<double> history) {
   double const mean =
       std::accumulate(history.begin(), history.end(), 0.0) / static_cast<double>(history.size());
   for (auto& value : history) value -= mean;
-  double const norm = std::sqrt(product(history, 0));
+  double const norm = std::sqrt(squares(history));
   if (!(norm > 0)) return;
   for (auto& value : history) value /= norm;
   histories.push_back(std::move(history));
@@ -39,7 +69,7 @@ void add_families(std::vector<Rows>& families, Series const& series) {
     auto history = column(rows, time);
     double const mean = std::accumulate(history.begin(), history.end(), 0.0) / count;
     for (auto& value : history) value = value / mean - 1;
-    if (!(std::sqrt(product(history, 0)) < count / 3)) break;
+    if (!(std::sqrt(squares(history)) < count / 3)) break;
     add_history(values, history);
     for (std::size_t k = 0; k < previous.size(); ++k) previous[k] -= history[k];
     add_history(ratios, std::exchange(previous, history));
@@ -50,13 +80,14 @@ void add_families(std::vector<Rows>& families, Series const& series) {
 }
 
 /// The autocorrelation function from lag 1 on, for as long as it is positive and not yet noise.
-std::vector<double> positive_part(Rows const& histories) {
+std::vector<double> positive_part(Rows const& histories, std::span<std::int64_t const> positions) {
   auto const count = histories.front().size();
   std::vector<double> function;
   double time = 0.5;
   for (std::size_t lag = 1; lag < count / 2 && static_cast<double>(lag) < 5 * time; ++lag) {
     double sum = 0;
-    for (auto const& history : histories) sum += product(history, lag);
+    for (auto const& history : histories)
+      sum += product(history, positions, static_cast<std::int64_t>(lag));
     double const value = sum / static_cast<double>(histories.size());
     if (value <= 0) break;
     function.push_back(value);
@@ -72,7 +103,8 @@ double integrated(std::vector<double> const& function) {
 }
 }  // namespace
 
-Binning choose_binning(std::span<Series const> series, std::optional<int> bin_size) {
+Binning choose_binning(std::span<Series const> series, std::span<Config const> configs,
+                       std::optional<int> bin_size) {
   auto const count = static_cast<double>(series.front().rows().size());
   std::vector<Rows> families;
   for (auto const& each : series) add_families(families, each);
@@ -80,9 +112,10 @@ Binning choose_binning(std::span<Series const> series, std::optional<int> bin_si
   // The more quantities are tried, the larger is the first lag that chance alone gives.
   double const chance =
       (1 + std::log1p(static_cast<double>(families.size())) / 2) / std::sqrt(count);
+  auto const positions = positions_of(configs);
   std::vector<double> slowest;
   for (auto const& family : families) {
-    auto function = positive_part(family);
+    auto function = positive_part(family, positions);
     if (!function.empty() && function[0] > chance && integrated(function) > integrated(slowest)) {
       slowest = std::move(function);
     }

@@ -15,5 +15,6 @@ struct Binning {
 };
 
 /// Looks at each series and at its effective mass. A given bin size is kept.
-[[nodiscard]] Binning choose_binning(std::span<Series const> series, std::optional<int> bin_size);
+[[nodiscard]] Binning choose_binning(std::span<Series const> series,
+                                     std::span<Config const> configs, std::optional<int> bin_size);
 }  // namespace quarkloom::analysis

@@ -79,7 +79,7 @@ void check_finite(Data const& data, std::vector<Complex> const& values, char con
   auto const config = (bad - values.begin()) / (values.size() / data.configs.size());
   throw InputError({data.name,
                     fmt::format("configuration {} has {} that is not finite, or beyond 1e140",
-                                data.configs[config], what),
+                                name_of(data.configs[config]), what),
                     "compute that configuration again, or leave it out"});
 }
 

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "core/complex.hpp"
+#include "core/config.hpp"
 #include "physics/traits.hpp"
 
 namespace quarkloom::analysis {
@@ -34,7 +35,7 @@ struct TimeModel {
 
 struct Data {
   std::string name;              // the place that messages give
-  std::vector<int> configs;      // in the order of the Markov chain
+  std::vector<Config> configs;   // by stream, each in the order of its Markov chain
   std::vector<int> separations;  // in any order; may be negative or have gaps
   /// Operator names. The GEVP needs the same names on both sides; otherwise the elements are
   /// fitted.
@@ -47,6 +48,9 @@ struct Data {
   std::vector<Complex> source_one_points;
   TimeModel time;
   std::vector<std::string> notes;  // on how the input was read
+  /// With a mean of 1, or none. The values and one-point functions carry them already, as
+  /// core/reweighting.hpp says.
+  std::vector<double> weights;
 
   /// The place in `values`. All four are positions in the lists above.
   [[nodiscard]] std::size_t index(std::size_t config, std::size_t sink, std::size_t source,

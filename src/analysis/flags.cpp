@@ -35,8 +35,8 @@ std::vector<double> deviations(std::vector<double> values) {
 }
 }  // namespace
 
-std::vector<Flag> exceptional_configs(std::span<Series const> series, std::span<int const> configs,
-                                      double threshold) {
+std::vector<Flag> exceptional_configs(std::span<Series const> series,
+                                      std::span<Config const> configs, double threshold) {
   std::vector<Flag> flags(configs.size());
   for (auto const& each : series) {
     auto const rows = each.linearized();

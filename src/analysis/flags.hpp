@@ -11,5 +11,6 @@ namespace quarkloom::analysis {
 /// `threshold` is in robust standard deviations. It is raised for small ensembles, whose median
 /// absolute deviation may be far too small by chance.
 [[nodiscard]] std::vector<Flag> exceptional_configs(std::span<Series const> series,
-                                                    std::span<int const> configs, double threshold);
+                                                    std::span<Config const> configs,
+                                                    double threshold);
 }  // namespace quarkloom::analysis

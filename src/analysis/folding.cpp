@@ -141,7 +141,8 @@ Complex average(Complex const* values, Images const& images, double sign) {
 /// `reflections` is [sink, source], in the order of the data.
 Folded folded(Data const& data, Distances const& distances,
               std::vector<Reflection> const& reflections, bool mirrored, bool subtract_vacuum) {
-  Folded result{{.name = data.name, .configs = data.configs, .sinks = data.sinks}};
+  Folded result{
+      {.name = data.name, .configs = data.configs, .sinks = data.sinks, .weights = data.weights}};
   auto& out = result.data;
   out.time.may_be_thermal = data.time.may_be_thermal;
   auto const order = source_order(data);

@@ -14,6 +14,10 @@ void add(std::vector<double>& sum, std::vector<double> const& row, double factor
   for (std::size_t k = 0; k < sum.size(); ++k) sum[k] += factor * row[k];
 }
 
+void divide_deviation(std::vector<double>& row, std::vector<double> const& centre, double weight) {
+  for (std::size_t k = 0; k < row.size(); ++k) row[k] = centre[k] + (row[k] - centre[k]) / weight;
+}
+
 Rows bin_means(Rows const& rows, std::size_t bins) {
   Rows means(bins, std::vector<double>(rows.front().size()));
   for (std::size_t bin = 0; bin < bins; ++bin) {
@@ -37,17 +41,22 @@ std::vector<std::size_t> bootstrap_draw(std::size_t count, std::uint64_t seed,
   return draw;
 }
 
-Resampler::Resampler(std::size_t configs, int bin_size, Options const& options, double widening)
+Resampler::Resampler(std::size_t configs, int bin_size, Options const& options, double widening,
+                     std::vector<double> const& weights)
     : kind_(options.resampling),
       bin_size_(bin_size),
       bins_(static_cast<int>(configs / bin_size)),
       resamples_(kind_ == Resampling::jackknife ? bins_ : options.resamples),
       widening_(widening) {
-  if (kind_ == Resampling::jackknife) return;
-  for (int resample = 0; resample < resamples_; ++resample) {
+  for (int resample = 0; resample < resamples_ && kind_ == Resampling::bootstrap; ++resample) {
     auto& counts = draws_.emplace_back(bins_);
     for (auto const bin : bootstrap_draw(bins_, options.seed, resample)) ++counts[bin];
   }
+  if (weights.empty()) return;
+  Rows rows;
+  for (double const weight : weights) rows.push_back({weight});
+  weights_of_bins_ = bin_means(rows, bins_);
+  weights_of_resamples_ = plain_means(rows);
 }
 
 double Resampler::threshold(double sigmas) const {
@@ -57,6 +66,27 @@ double Resampler::threshold(double sigmas) const {
 }
 
 Rows Resampler::means(Rows const& configs) const {
+  Rows rows = plain_means(configs);
+  for (std::size_t k = 1; k < weights_of_resamples_.size(); ++k)
+    divide_deviation(rows[k], rows[0], weights_of_resamples_[k][0]);
+  return rows;
+}
+
+std::vector<double> Resampler::mean_of_bins(Rows const& bins,
+                                            std::span<std::size_t const> drawn) const {
+  auto const mean_of = [&](Rows const& rows) {
+    std::vector<double> mean(rows.front().size());
+    for (auto const bin : drawn) add(mean, rows[bin], 1);
+    for (auto& value : mean) value /= static_cast<double>(drawn.size());
+    return mean;
+  };
+  auto mean = mean_of(bins);
+  if (!weights_of_bins_.empty())
+    divide_deviation(mean, bin_means(bins, 1).front(), mean_of(weights_of_bins_)[0]);
+  return mean;
+}
+
+Rows Resampler::plain_means(Rows const& configs) const {
   auto const size_of = [&](int bin) {
     return static_cast<double>(first_of_bin(bin + 1, bins_, configs.size()) -
                                first_of_bin(bin, bins_, configs.size()));

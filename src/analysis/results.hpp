@@ -10,6 +10,7 @@
 
 #include "analysis/data.hpp"
 #include "analysis/options.hpp"
+#include "core/config.hpp"
 #include "core/error.hpp"
 
 namespace quarkloom::analysis {
@@ -98,7 +99,7 @@ struct History {
 };
 
 struct Flag {
-  int config = 0;
+  Config config;
   double deviation = 0;  // in robust standard deviations
   std::string curve;     // where it deviates most
   int time = 0;

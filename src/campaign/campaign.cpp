@@ -1,32 +1,41 @@
 #include "campaign/campaign.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
+#include <numeric>
 #include <optional>
-#include <system_error>
 #include <utility>
 
-#include "campaign/pair_values.hpp"
+#include "campaign/open_config.hpp"
 #include "campaign/result_buffer.hpp"
-#include "campaign/result_store.hpp"
 #include "campaign/stop_monitor.hpp"
 #include "comm/together.hpp"
 #include "comm/units.hpp"
 #include "core/message.hpp"
-#include "hdf5/hdf5.hpp"
+#include "study/config_faults.hpp"
 
 namespace quarkloom::campaign {
 namespace {
 using schedule::TimePair;
 
-/// The pairs that a configuration lacks, in the order that a program with `sources` takes them.
+/// The work of one program on one configuration.
+struct Piece {
+  std::size_t index;  // among the unfinished ones
+  std::optional<std::size_t>
+      lacking;  // the status's list of the quantities to compute, unless all are
+};
+
+/// The pairs of a piece, in the order that a program with `sources` takes them.
 struct Missing {
   std::vector<TimePair> pairs;
   std::vector<std::size_t> groups;
 
-  Missing(std::vector<TimePair> const& all, std::vector<TimePair> const& saved, int sources) {
-    std::ranges::set_difference(all, saved, std::back_inserter(pairs));
+  Missing(CampaignStatus const& status, Piece const& piece, int sources) {
+    auto const& work = status.unfinished[piece.index];
+    pairs = piece.lacking ? work.partial : work.times.pairs(status.lattice.geometry.nt);
+    std::erase_if(pairs, [&](TimePair pair) {
+      return std::ranges::binary_search(work.saved, pair) ||
+             (!piece.lacking && std::ranges::binary_search(work.partial, pair));
+    });
     for (auto first = pairs.begin(); first != pairs.end();) {
       auto end = first;
       for (int k = 0; k < sources && end != pairs.end(); ++k) {
@@ -39,82 +48,16 @@ struct Missing {
   }
 };
 
-/// A configuration's files, as this rank finds them now.
-class Opened {
- public:
-  Opened(Campaign const& campaign, int config)
-      : study_(&campaign.study),
-        config_(config),
-        stamps_(stamp_inputs(campaign.study, config)),
-        inputs_(campaign.study.reopen(config, campaign.status.lattice)),
-        store_(campaign.study, config, inputs_->identify(campaign.study.identity())) {}
-
-  [[nodiscard]] int config() const { return config_; }
-  [[nodiscard]] study::ConfigInputs& opened() const { return *inputs_; }
-  [[nodiscard]] bool is_finished() const { return store_.finished().has_value(); }
-
-  void save(results::PairValues values) {
-    auto const turn = hdf5::take_turn();
-    if (!values.empty()) store_.save(std::move(values), fingerprints());
-  }
-
-  /// Writes the output if these values and the checkpoints hold all the pairs, and otherwise saves
-  /// them. Returns whether there is an output.
-  bool complete(results::PairValues values, std::size_t pairs) {
-    auto all = store_.saved(inputs_->lattice().geometry, fingerprints());
-    values.merge(all.values);
-    if (values.size() < pairs) {
-      if (is_finished()) return true;
-      if (!values.empty()) store_.save(std::move(values), std::move(all.fingerprints));
-      return false;
-    }
-    auto output = make_output(*study_, config_, *inputs_, values);
-    output.fingerprints = all.fingerprints;
-    try {
-      store_.complete(std::move(output));
-    } catch (std::system_error const&) {
-      // A checkpoint is smaller than the output, and may still fit.
-      store_.save(std::move(values), std::move(all.fingerprints));
-      throw;
-    }
-    return true;
-  }
-
- private:
-  static Stamps stamp_inputs(study::Study const& study, int config) {
-    Stamps stamps;
-    for (auto const& path : study.method().input_paths(config)) stamps.before_reading(path);
-    return stamps;
-  }
-
-  /// Throws InputError if a file has been written to meanwhile.
-  [[nodiscard]] provenance::Fingerprints fingerprints() const {
-    inputs_->require_unchanged();
-    auto all = inputs_->fingerprints();
-    for (auto& [name, fingerprint] : all) {
-      auto const location = ArrayLocation::find(study_->deck(), config_, name).value();
-      fingerprint.origin = location.origin();
-      fingerprint.stamp = stamps_.taken(location.file());
-    }
-    return all;
-  }
-
-  study::Study const* study_;
-  int config_;
-  Stamps stamps_;
-  std::unique_ptr<study::ConfigInputs> inputs_;
-  ResultStore store_;
-};
-
 class Rank {
  public:
   Rank(Campaign const& campaign, comm::Job& job, Console const& console, int sources)
       : campaign_(&campaign),
         job_(&job),
         sources_(sources),
-        pairs_(time_pairs(campaign.study, campaign.status.lattice.geometry.nt)),
-        buffer_(element_outputs(campaign.study), campaign.options.checkpoint),
-        monitor_(job, console, count_missing(), campaign.start, campaign.options.walltime) {}
+        missing_(count_missing(campaign.status)),
+        buffer_(campaign.options.checkpoint),
+        monitor_(job, console, std::reduce(missing_.begin(), missing_.end()), campaign.start,
+                 campaign.options.walltime) {}
 
   void run(kernels::Device& device, Report& report) {
     job_->make_counters(first_of_configs + 3 * unfinished().size());
@@ -150,13 +93,14 @@ class Rank {
   [[nodiscard]] std::vector<CampaignStatus::Unfinished> const& unfinished() const {
     return campaign_->status.unfinished;
   }
-  [[nodiscard]] std::size_t missing(std::size_t index) const {
-    return pairs_.size() - unfinished()[index].saved.size();
-  }
-  [[nodiscard]] std::size_t count_missing() const {
-    std::size_t total = 0;
-    for (std::size_t index = 0; index < unfinished().size(); ++index) total += missing(index);
-    return total;
+  [[nodiscard]] std::size_t missing(std::size_t index) const { return missing_[index]; }
+
+  static std::vector<std::size_t> count_missing(CampaignStatus const& status) {
+    std::vector<std::size_t> counts;
+    counts.reserve(status.unfinished.size());
+    for (auto const& work : status.unfinished)
+      counts.push_back(work.times.pairs(status.lattice.geometry.nt).size() - work.saved.size());
+    return counts;
   }
 
   /// Returns the new value.
@@ -165,51 +109,81 @@ class Rank {
     return job_->add(counter, static_cast<std::int64_t>(amount)) + amount;
   }
 
+  /// Those of one program follow each other, so that a rank makes each program once.
+  [[nodiscard]] std::vector<Piece> list_pieces() const {
+    std::vector<Piece> pieces;
+    for (std::size_t index = 0; index < unfinished().size(); ++index) {
+      if (!unfinished()[index].partial.empty())
+        pieces.push_back({index, unfinished()[index].lacking});
+    }
+    std::ranges::stable_sort(pieces, {}, &Piece::lacking);
+    for (std::size_t index = 0; index < unfinished().size(); ++index) pieces.push_back({index});
+    return pieces;
+  }
+
   void take_units(kernels::Device& device) {
+    auto const pieces = list_pieces();
     std::vector<std::vector<std::size_t>> groups;
-    groups.reserve(unfinished().size());
-    for (auto const& each : unfinished())
-      groups.push_back(Missing(pairs_, each.saved, sources_).groups);
+    groups.reserve(pieces.size());
+    for (auto const& piece : pieces)
+      groups.push_back(Missing(campaign_->status, piece, sources_).groups);
     auto const units = comm::make_units(groups, job_->size());
-    study::Machine machine(campaign_->compiled, device, campaign_->options.concurrency);
+    study::Compiled partial;
+    std::optional<study::Machine> machine;
+    std::optional<std::size_t> lacking;
     while (!monitor_.look()) {
       auto const taken = static_cast<std::size_t>(job_->add(next_unit, 1));
       if (taken >= units.size()) return;
       comm::Unit const& unit = units[taken];
+      Piece const& piece = pieces[unit.config];
+      if (!machine || piece.lacking != lacking) {
+        machine.reset();
+        lacking = piece.lacking;
+        partial = lacking ? compile(campaign_->task, campaign_->status.lacking[*lacking])
+                          : study::Compiled{};
+        machine.emplace(lacking ? partial : campaign_->compiled, device,
+                        campaign_->options.concurrency);
+      }
       std::size_t const before = computed_;
-      if (count(unit.config, Count::faults, 0) == 0)
-        guarded(unit.config, [&] { compute(unit, machine); });
+      if (count(piece.index, Count::faults, 0) == 0)
+        guarded(piece.index, [&] { compute(piece, unit, *machine); });
       if (!monitor_.look()) monitor_.advance(unit.count - (computed_ - before));
     }
   }
 
-  /// Bad input costs its own configuration, and no other. Only the first rank to meet it says so.
+  /// Bad input costs its own configuration, and no other. Only the first rank to meet it says so,
+  /// and only if it has not said the same of another.
   template <class Step>
   void guarded(std::size_t index, Step step) {
     try {
       step();
     } catch (InputError const& error) {
-      if (count(index, Count::faults, 1) == 1) monitor_.say(error.what());
+      if (count(index, Count::faults, 1) > 1) return;
+      auto problems = error.problems();
+      std::erase_if(problems, [&](Problem const& problem) {
+        return !faults_.add(unfinished()[index].config, problem);
+      });
+      if (!problems.empty()) monitor_.say(InputError(problems).what());
     }
   }
 
-  Opened& open(std::size_t index) {
-    int const config = unfinished()[index].config;
-    if (!opened_ || opened_->config() != config) opened_.emplace(*campaign_, config);
+  OpenConfig& open(std::size_t index) {
+    if (!opened_ || opened_->config() != unfinished()[index].config)
+      opened_.emplace(campaign_->task.study, campaign_->status, index);
     return *opened_;
   }
 
-  void compute(comm::Unit const& unit, study::Machine& machine) {
-    std::size_t const index = unit.config;
-    Opened& opened = open(index);
+  void compute(Piece const& piece, comm::Unit const& unit, study::Machine& machine) {
+    std::size_t const index = piece.index;
+    OpenConfig& opened = open(index);
     if (opened.is_finished()) {
       count(index, Count::outputs, 1);
       return;
     }
-    Missing const all(pairs_, unfinished()[index].saved, sources_);
+    Missing const all(campaign_->status, piece, sources_);
     auto const pairs = std::span(all.pairs).subspan(unit.first, unit.count);
 
-    monitor_.set_label(fmt::format("configuration {}", unfinished()[index].config));
+    monitor_.set_label("configuration " + name_of(opened.config()));
     std::size_t const before = computed_;
     auto const report_progress = [&] {
       std::size_t const done = before + buffer_.count();
@@ -217,8 +191,11 @@ class Rank {
     };
     buffer_.start();
     try {
-      auto const outcome = opened.opened().compute(
-          machine, pairs, [&](std::size_t pair, auto values) { buffer_.add(pairs[pair], values); },
+      auto const outcome = opened.inputs().compute(
+          machine, pairs,
+          [&](std::size_t pair, auto values) {
+            buffer_.add(pairs[pair], machine.compiled.sums.evaluate(values));
+          },
           [&] {
             report_progress();
             buffer_.save_if_due(
@@ -242,7 +219,7 @@ class Rank {
   }
 
   void complete(std::size_t index, results::PairValues values) {
-    if (open(index).complete(std::move(values), pairs_.size())) count(index, Count::outputs, 1);
+    if (open(index).complete(std::move(values))) count(index, Count::outputs, 1);
   }
 
   /// A killed job may have saved every pair but not the output, a file system may have shown a rank
@@ -254,7 +231,8 @@ class Rank {
         guarded(index, [&] { complete(index, {}); });
       }
       if (count(index, Count::outputs, 0) > 0) {
-        results::remove_checkpoints(campaign_->study.deck().output.at(unfinished()[index].config));
+        results::remove_checkpoints(
+            campaign_->task.study.deck().output.at(unfinished()[index].config));
       }
     }
   }
@@ -278,10 +256,11 @@ class Rank {
   Campaign const* campaign_;
   comm::Job* job_;
   int sources_;
-  std::vector<TimePair> pairs_;
+  std::vector<std::size_t> missing_;  // pairs of each configuration
   ResultBuffer buffer_;
   StopMonitor monitor_;
-  std::optional<Opened> opened_;
+  study::ConfigFaults faults_;
+  std::optional<OpenConfig> opened_;
   exec::Outcome outcome_;
   std::size_t computed_ = 0;
 };

@@ -3,6 +3,7 @@
 #include <chrono>
 #include <vector>
 
+#include "campaign/compile.hpp"
 #include "campaign/report.hpp"
 #include "campaign/status.hpp"
 #include "campaign/stop_monitor.hpp"
@@ -10,9 +11,9 @@
 
 namespace quarkloom::campaign {
 struct Campaign {
-  study::Study const& study;
+  Task const& task;
   CampaignStatus const& status;
-  study::Compiled const& compiled;
+  study::Compiled const& compiled;  // for all quantities
   study::Options const& options;
   std::chrono::steady_clock::time_point start;
 };

@@ -3,12 +3,12 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <numeric>
 
-#include "campaign/pair_values.hpp"
 #include "comm/together.hpp"
 #include "core/bytes.hpp"
 #include "core/machine.hpp"
-#include "graph/limits.hpp"
+#include "graph/plan.hpp"
 
 namespace quarkloom::campaign {
 namespace {
@@ -60,12 +60,26 @@ exec::Constraints share_out(study::Options const& options, comm::Job& job,
           options.ordering};
 }
 
-study::Compiled compile(study::Study const& study, CampaignStatus const& status,
-                        study::Options const& options, exec::Constraints const& constraints) {
+tensor::Expressions needed_networks(study::Study const& study,
+                                    std::optional<std::span<std::size_t const>> quantities,
+                                    study::Sums& sums) {
+  std::vector<std::size_t> all(study.quantities().sums.size());
+  std::iota(all.begin(), all.end(), 0);
+  tensor::Expressions networks = study.method().networks();
+  sums = study.quantities().sums.narrowed(quantities.value_or(all),
+                                          study.method().networks().matrices, networks.matrices);
+  return networks;
+}
+
+study::Compiled compile(Task const& task, std::optional<std::span<std::size_t const>> quantities) {
+  auto const& [study, lattice, pairs, savings, constraints] = task;
   try {
-    auto const opened = study.reopen(status.unfinished.front().config, status.lattice);
-    return study.method().compile(*opened, time_pairs(study, status.lattice.geometry.nt),
-                                  options.savings, constraints);
+    study::Sums sums;
+    auto const dag = graph::plan(needed_networks(study, quantities, sums),
+                                 study.method().extents(lattice), savings);
+    auto compiled = study.method().fit(dag, lattice, pairs, constraints);
+    compiled.sums = std::move(sums);
+    return compiled;
   } catch (graph::RankError const& error) {
     throw InputError(Problem{study.deck().correlators.front().place,
                              fmt::format("the correlators need {}", error.what()),

@@ -17,9 +17,22 @@ namespace quarkloom::campaign {
 [[nodiscard]] exec::Constraints share_out(study::Options const& options, comm::Job& job,
                                           kernels::Device const& device);
 
-/// The status must have an unfinished configuration. Throws InputError if no order of contraction
-/// fits the memory.
-[[nodiscard]] study::Compiled compile(study::Study const& study, CampaignStatus const& status,
-                                      study::Options const& options,
-                                      exec::Constraints const& constraints);
+/// A study's work on one lattice.
+struct Task {
+  study::Study const& study;
+  study::Lattice lattice;
+  std::vector<schedule::TimePair> pairs;  // those of a typical configuration
+  graph::Savings savings;
+  exec::Constraints constraints;
+};
+
+/// Only the networks that these quantities need, or that all do. Sets the sums that give them.
+[[nodiscard]] tensor::Expressions needed_networks(
+    study::Study const& study, std::optional<std::span<std::size_t const>> quantities,
+    study::Sums& sums);
+
+/// A program for these quantities, or for all. Throws InputError if no order of contraction fits
+/// the memory.
+[[nodiscard]] study::Compiled compile(Task const& task,
+                                      std::optional<std::span<std::size_t const>> quantities = {});
 }  // namespace quarkloom::campaign

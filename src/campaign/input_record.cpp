@@ -28,13 +28,13 @@ deck::Quark const* quark_of(deck::Deck const& deck, std::vector<std::string> con
   return quark;
 }
 
-fs::path file_at(deck::PathPattern const& path, int config, int source_time) {
+fs::path file_at(deck::PathPattern const& path, Config const& config, int source_time) {
   auto const files = path.per_source(config);
   return files ? files->at(source_time) : path.at(config);
 }
 
 /// Without the deck's folder, so that a campaign can be moved as a whole.
-std::string as_written(deck::PathPattern path, int config, int source_time = 0) {
+std::string as_written(deck::PathPattern path, Config const& config, int source_time = 0) {
   path.folder.clear();
   return printable(file_at(path, config, source_time).lexically_normal().string());
 }
@@ -64,11 +64,12 @@ bool is_untouched(provenance::Fingerprint const& recorded, ArrayLocation const& 
 Conflict::Conflict(fs::path const& place, std::string const& difference)
     : InputError(Problem{place.string(),
                          "this holds results of another run, which differs in " + difference,
-                         "undo the change, choose another output, or start again with "
+                         "undo the change, since a deck may only add to a finished output; or "
+                         "choose another output, or start again with "
                          "--overwrite, which --configs can confine"}),
       difference_(difference) {}
 
-std::optional<ArrayLocation> ArrayLocation::find(deck::Deck const& deck, int config,
+std::optional<ArrayLocation> ArrayLocation::find(deck::Deck const& deck, Config const& config,
                                                  provenance::ArrayName const& name) {
   ArrayLocation at;
   if (name.kind == Kind::elemental) {
@@ -118,7 +119,8 @@ std::string Stamps::taken(fs::path const& file) const {
   return at == stamps_.end() ? "" : at->second;
 }
 
-bool is_untouched(provenance::Fingerprints const& recorded, deck::Deck const& deck, int config) {
+bool is_untouched(provenance::Fingerprints const& recorded, deck::Deck const& deck,
+                  Config const& config) {
   return std::ranges::all_of(recorded, [&](auto const& entry) {
     auto const location = ArrayLocation::find(deck, config, entry.first);
     return location && (is_untouched(entry.second, *location) || location->is_gone());
@@ -126,7 +128,7 @@ bool is_untouched(provenance::Fingerprints const& recorded, deck::Deck const& de
 }
 
 provenance::Fingerprints verified(provenance::Fingerprints recorded, deck::Deck const& deck,
-                                  int config, fs::path const& place) {
+                                  Config const& config, fs::path const& place) {
   Stamps stamps;
   std::optional<InputError> unknown;
   for (auto& [name, fingerprint] : recorded) {

@@ -28,7 +28,8 @@ class Conflict : public InputError {
 class ArrayLocation {
  public:
   /// Nothing if the deck has no such array, as when two flavors are no longer one quark.
-  [[nodiscard]] static std::optional<ArrayLocation> find(deck::Deck const& deck, int config,
+  [[nodiscard]] static std::optional<ArrayLocation> find(deck::Deck const& deck,
+                                                         Config const& config,
                                                          provenance::ArrayName const& name);
 
   [[nodiscard]] std::filesystem::path const& file() const { return file_; }
@@ -62,13 +63,13 @@ class Stamps {
 
 /// Whether every array that remains is in the file that it was read from, untouched.
 [[nodiscard]] bool is_untouched(provenance::Fingerprints const& recorded, deck::Deck const& deck,
-                                int config);
+                                Config const& config);
 
 /// Returns `recorded` with the present origins and stamps. It reads the arrays whose files were
 /// touched, and throws Conflict if a value differs. An array that is gone passes if the deck still
 /// gives it its name; nothing can vouch for a missing file of another name.
 [[nodiscard]] provenance::Fingerprints verified(provenance::Fingerprints recorded,
-                                                deck::Deck const& deck, int config,
+                                                deck::Deck const& deck, Config const& config,
                                                 std::filesystem::path const& place);
 
 /// What verified() throws for such a missing file.

@@ -2,10 +2,12 @@
 
 #include <nlohmann/json.hpp>
 
+#include "results/config_json.hpp"
+
 namespace quarkloom::campaign {
 std::string to_json(Report const& report) {
   auto const& statistics = report.statistics;
-  nlohmann::ordered_json json{{"format_version", 1},
+  nlohmann::ordered_json json{{"format_version", 2},
                               {"diagrams", report.diagrams},
                               {"time_pairs", report.time_pairs},
                               {"flops", flops_per_multiply_add * statistics.multiply_adds},
@@ -19,6 +21,9 @@ std::string to_json(Report const& report) {
                               {"tiles", report.tiles}};
   if (report.multiply_adds_unshared) {
     json["flops_without_sharing"] = flops_per_multiply_add * *report.multiply_adds_unshared;
+    json["input_bytes"] = report.input_bytes;
+    json["output_bytes"] = report.output_bytes;
+    json["node_hours"] = report.node_hours;
   }
   if (report.seconds) {
     json["seconds"] = *report.seconds;

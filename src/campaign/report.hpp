@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "core/config.hpp"
 #include "exec/executor.hpp"
 
 namespace quarkloom::campaign {
@@ -18,6 +19,7 @@ struct Report {
 
   // Of a plan.
   std::optional<double> multiply_adds_unshared;
+  double input_bytes = 0, output_bytes = 0, node_hours = 0;
 
   // Of a run.
   std::optional<double> seconds;
@@ -26,7 +28,7 @@ struct Report {
   exec::HostSeconds host;
   exec::Concurrency concurrency;
   std::size_t finished_before = 0;
-  std::vector<int> written, bad, left;  // configurations
+  std::vector<Config> written, bad, left;
 };
 
 [[nodiscard]] std::string to_json(Report const& report);

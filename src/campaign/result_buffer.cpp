@@ -4,21 +4,15 @@
 #include <utility>
 
 namespace quarkloom::campaign {
-ResultBuffer::ResultBuffer(std::vector<std::size_t> outputs, std::optional<Seconds> interval)
-    : outputs_(std::move(outputs)), fixed_interval_(interval) {}
-
 void ResultBuffer::start() {
   values_.clear();
   count_ = 0;
   last_saved_ = Clock::now();
 }
 
-void ResultBuffer::add(schedule::TimePair times, std::span<Complex const> values) {
-  std::vector<Complex> elements(outputs_.size());
-  std::ranges::transform(outputs_, elements.begin(),
-                         [&](std::size_t output) { return values[output]; });
+void ResultBuffer::add(schedule::TimePair times, std::vector<Complex> values) {
   std::scoped_lock const lock(mutex_);
-  values_[{times.source, times.sink}] = std::move(elements);
+  values_[{times.source, times.sink}] = std::move(values);
   ++count_;
 }
 

@@ -5,7 +5,6 @@
 #include <functional>
 #include <mutex>
 #include <optional>
-#include <span>
 #include <vector>
 
 #include "core/duration.hpp"
@@ -15,15 +14,15 @@
 namespace quarkloom::campaign {
 class ResultBuffer {
  public:
-  /// `outputs` are those of element_outputs(). Without an `interval`, it saves as often as costs 1%
-  /// of the time, but at least every five minutes and at most every second.
-  ResultBuffer(std::vector<std::size_t> outputs, std::optional<Seconds> interval);
+  /// Without an `interval`, it saves as often as costs 1% of the time, but at least every five
+  /// minutes and at most every second.
+  explicit ResultBuffer(std::optional<Seconds> interval) : fixed_interval_(interval) {}
 
   /// Begins a unit, and forgets what is left of the last.
   void start();
 
   /// The one member that any thread may call.
-  void add(schedule::TimePair times, std::span<Complex const> values);
+  void add(schedule::TimePair times, std::vector<Complex> values);
 
   [[nodiscard]] std::size_t count() const { return count_; }  // since start()
   void save_if_due(std::function<void(results::PairValues)> const& save);
@@ -34,7 +33,6 @@ class ResultBuffer {
  private:
   using Clock = std::chrono::steady_clock;
 
-  std::vector<std::size_t> outputs_;
   std::optional<Seconds> fixed_interval_;
   Seconds time_to_save_{};
   Clock::time_point last_saved_;

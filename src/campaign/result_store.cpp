@@ -3,11 +3,11 @@
 #include <algorithm>
 #include <system_error>
 
-#include "campaign/pair_values.hpp"
 #include "campaign/sampled_record.hpp"
 #include "files/atomic_file.hpp"
 #include "provenance/file_stamp.hpp"
 #include "results/target.hpp"
+#include "study/deck_identity.hpp"
 
 namespace quarkloom::campaign {
 namespace {
@@ -18,12 +18,26 @@ void require_same(provenance::Identity const& wanted, provenance::Identity const
   if (auto const names = difference(wanted, found)) throw Conflict(path, *names);
 }
 
+/// A checkpoint's values serve any deck that has their time pairs.
+provenance::Identity without_times(provenance::Identity identity) {
+  for (auto const aspect : {provenance::Aspect::separations, provenance::Aspect::source_times})
+    identity.erase({aspect});
+  return identity;
+}
+
+bool are_among(results::PairValues const& values, std::vector<schedule::TimePair> const& pairs) {
+  return std::ranges::all_of(values, [&](auto const& each) {
+    return std::ranges::binary_search(pairs, schedule::TimePair{each.first[0], each.first[1]});
+  });
+}
+
 bool is_in_doubt(provenance::Fingerprints const& all) {
   return std::ranges::any_of(all, [](auto const& entry) { return entry.second.is_in_doubt; });
 }
 }  // namespace
 
-ResultStore::ResultStore(study::Study const& study, int config, provenance::Identity identity)
+ResultStore::ResultStore(study::Study const& study, Config const& config,
+                         provenance::Identity identity)
     : study_(&study),
       config_(config),
       output_(study.deck().output.at(config)),
@@ -45,11 +59,51 @@ bool ResultStore::is_to_be_replaced() const {
   auto const mark = results::read_checkpoint(results::replacement_mark(output_));
   if (!mark) return files::name_is_taken(results::replacement_mark(output_));
   // The mark knows the deck, but not the inputs.
-  require_same(mark->identity, identity_, folder_);
+  require_same(without_times(mark->identity), identity_, folder_);
   return true;
 }
 
-std::optional<ResultStore::Finished> ResultStore::finished() const {
+/// Returns the part of the study that the output holds.
+study::Study const& ResultStore::compare(results::Output const& output,
+                                         study::Times const& times) const {
+  auto const earlier = times_of(output, study_->deck());
+  auto const* const part = earlier_part(*study_, output);
+  auto wanted = identity_;
+  if (part != nullptr) {
+    std::erase_if(wanted,
+                  [&](auto const& entry) { return study_->identity().contains(entry.first); });
+    wanted.insert(part->identity().begin(), part->identity().end());
+    // A second stream gives the first its name.
+    if (output.config.stream.empty()) wanted.erase({provenance::Aspect::stream});
+  }
+  auto names = difference(wanted, output.identity);
+  if (part == nullptr && !names) names = "the correlators";
+  if (!holds_in_order(times.forward, earlier.forward) ||
+      !holds_in_order(times.backward, earlier.backward))
+    names = (names ? *names + ", " : "") + "the source times";
+  if (names) throw Conflict(output_, *names);
+  return *part;
+}
+
+bool ResultStore::is_finished() const {
+  auto const found = existing();
+  return found && found->is_finished;
+}
+
+void ResultStore::remove_spent_checkpoints(results::Output const& output) const {
+  auto paths = results::list_checkpoints(output_);
+  paths.push_back(folder_ / claim_name);
+  auto const pairs = times_of(output, study_->deck()).pairs(output.geometry.nt);
+  for (auto const& path : paths) {
+    auto const checkpoint = results::read_checkpoint(path);
+    if (checkpoint && (difference(without_times(checkpoint->identity), output.identity) ||
+                       !are_among(checkpoint->values, pairs)))
+      return;
+  }
+  results::remove_checkpoints(output_);
+}
+
+std::optional<ResultStore::Existing> ResultStore::existing() const {
   if (!files::name_is_taken(output_) || is_to_be_replaced()) return {};
   results::Output output;
   try {
@@ -61,7 +115,9 @@ std::optional<ResultStore::Finished> ResultStore::finished() const {
                 "delete it and run again; if it is only damaged, --overwrite with --configs for it "
                 "alone does too"});
   }
-  require_same(identity_, output.identity, output_);
+  auto const earlier = times_of(output, study_->deck());
+  auto times = study_->method().times(config_, {{output.geometry.nt, earlier}});
+  auto const& part = compare(output, times);
   auto const recorded = results::newest_fingerprints(output_, output);
   auto present = verified(recorded, study_->deck(), config_, output_);
   if (output.format_version < 3) {
@@ -69,21 +125,29 @@ std::optional<ResultStore::Finished> ResultStore::finished() const {
     if (!provenance::changed_after(results::stamps_path(output_), output_)) {
       for (auto& [name, fingerprint] : present) fingerprint.is_in_doubt = false;
     }
-    present = migrate_fingerprints(std::move(present), *study_, config_, output.identity,
+    present = migrate_fingerprints(std::move(present), part, config_, output.identity, earlier,
                                    output.geometry, output.deck_text, output_);
   }
   if (present != recorded) results::save_stamps(output_, output, present);
-  return Finished{output.geometry, std::move(output.identity), is_in_doubt(present)};
+  bool const is_finished = &part == study_ && times == earlier && output.config == config_;
+  bool const has_doubt = is_in_doubt(present);
+  output.fingerprints = std::move(present);
+  return Existing{std::move(output), std::move(times), is_finished, has_doubt};
 }
 
-ResultStore::Saved ResultStore::saved(physics::Geometry const& geometry,
+ResultStore::Saved ResultStore::saved(study::Times const& times, physics::Geometry const& geometry,
                                       provenance::Fingerprints own) const {
   Saved saved{.fingerprints = std::move(own)};
-  std::size_t const pair_size = element_outputs(*study_).size();
+  std::size_t const pair_size = study_->quantities().sums.size();
+  auto const pairs = times.pairs(geometry.nt);
   std::map<provenance::Identity, std::filesystem::path> sampled;
   for (auto const& path : results::list_checkpoints(output_)) {
     if (auto checkpoint = results::read_checkpoint(path)) {
-      require_same(identity_, checkpoint->identity, folder_);
+      require_same(checkpoint->fingerprints ? without_times(identity_)
+                                            : study::with_listed_sources(identity_, times.forward),
+                   checkpoint->identity, folder_);
+      if (!are_among(checkpoint->values, pairs))
+        throw Conflict(folder_, "the source times or the separations");
       std::erase_if(checkpoint->values,
                     [&](auto const& pair) { return pair.second.size() < pair_size; });
       saved.values.merge(checkpoint->values);
@@ -97,8 +161,8 @@ ResultStore::Saved ResultStore::saved(physics::Geometry const& geometry,
     }
   }
   for (auto const& [identity, path] : sampled) {
-    auto const migrated =
-        migrate_fingerprints({}, *study_, config_, identity, geometry, study_->deck().text, path);
+    auto const migrated = migrate_fingerprints({}, *study_, config_, identity, times, geometry,
+                                               study_->deck().text, path);
     provenance::merge(saved.fingerprints, migrated);
     saved.is_in_doubt = saved.is_in_doubt || is_in_doubt(migrated);
   }
@@ -115,7 +179,7 @@ void ResultStore::claim() const {
     }
   }
   if (auto const claim = results::read_checkpoint(folder_ / claim_name))
-    require_same(identity_, claim->identity, folder_);
+    require_same(without_times(identity_), claim->identity, folder_);
 }
 
 void ResultStore::save(results::PairValues values, provenance::Fingerprints fingerprints) const {
@@ -129,14 +193,19 @@ void ResultStore::save(results::PairValues values, provenance::Fingerprints fing
     write();
   } catch (std::system_error const&) {
     // Another job that completes the output removes the folder.
-    if (!finished()) write();
+    if (!is_finished()) write();
   }
 }
 
 void ResultStore::complete(results::Output output) const {
   output.identity = identity_;
   for (auto& [name, fingerprint] : output.fingerprints) fingerprint.is_in_doubt = false;
-  bool const replaces = is_to_be_replaced();
+  auto const earlier = existing();
+  if (earlier && earlier->is_finished) {
+    remove_spent_checkpoints(earlier->output);
+    return;
+  }
+  bool const replaces = earlier || is_to_be_replaced();
   Problems problems;
   if (replaces)
     results::check_target(output_, results::FileKind::output, true, output_.string(), problems);
@@ -146,7 +215,7 @@ void ResultStore::complete(results::Output output) const {
     std::error_code ignored;
     std::filesystem::remove(results::stamps_path(output_), ignored);
   } catch (InputError const&) {
-    if (!finished()) throw;
+    if (!is_finished()) throw;
   }
   results::remove_checkpoints(output_);
 }

@@ -7,6 +7,7 @@
 #include <filesystem>
 #include <optional>
 
+#include "campaign/extension.hpp"
 #include "campaign/input_record.hpp"
 #include "results/checkpoint.hpp"
 #include "results/output.hpp"
@@ -17,19 +18,25 @@ namespace quarkloom::campaign {
 class ResultStore {
  public:
   /// Entries that `identity` lacks are not compared.
-  ResultStore(study::Study const& study, int config, provenance::Identity identity);
+  ResultStore(study::Study const& study, Config const& config, provenance::Identity identity);
 
   /// Discards the checkpoints, and marks the output as one to be replaced. The mark outlasts this
   /// run, so that no command takes the old output for finished work.
   void start_again() const;
 
-  struct Finished {
-    physics::Geometry geometry;
-    provenance::Identity identity;
+  struct Existing {
+    results::Output output;    // with the present fingerprints
+    study::Times times;        // that the deck now asks for
+    bool is_finished = false;  // or else the deck adds to it
     bool is_in_doubt = false;  // see campaign/sampled_record.hpp
   };
   /// Nothing if there is no output, or it is to be replaced. Throws InputError if it is damaged.
-  [[nodiscard]] std::optional<Finished> finished() const;
+  [[nodiscard]] std::optional<Existing> existing() const;
+  [[nodiscard]] bool is_finished() const;
+
+  /// Removes the checkpoints if the output holds all their work, as it does after a kill just
+  /// before their removal. Others belong to a deck that adds to it.
+  void remove_spent_checkpoints(results::Output const& output) const;
 
   struct Saved {
     results::PairValues values;
@@ -39,21 +46,24 @@ class ResultStore {
   };
   /// The checkpoints, joined with what this process has computed from the inputs `own`. Leaves out
   /// the pairs of version 1 if they lack one-point functions.
-  [[nodiscard]] Saved saved(physics::Geometry const& geometry,
+  [[nodiscard]] Saved saved(study::Times const& times, physics::Geometry const& geometry,
                             provenance::Fingerprints own = {}) const;
 
   /// The first to save claims the store. A run with another identity then gets a Conflict.
   void save(results::PairValues values, provenance::Fingerprints fingerprints) const;
 
-  /// Writes the output unless another process has just done so, and removes the checkpoints.
+  /// Writes the output in place of any that it adds to, unless another process has just done so,
+  /// and removes the checkpoints.
   void complete(results::Output output) const;
 
  private:
   [[nodiscard]] bool is_to_be_replaced() const;
   void claim() const;
+  [[nodiscard]] study::Study const& compare(results::Output const& output,
+                                            study::Times const& times) const;
 
   study::Study const* study_;
-  int config_;
+  Config config_;
   std::filesystem::path output_, folder_;
   provenance::Identity identity_;
 };

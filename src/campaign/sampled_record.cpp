@@ -40,7 +40,7 @@ provenance::SampledFingerprint sample(study::NeededInput const& input,
 
 class Migration {
  public:
-  Migration(deck::Deck const& deck, int config, provenance::Identity const& identity,
+  Migration(deck::Deck const& deck, Config const& config, provenance::Identity const& identity,
             fs::path place)
       : deck_(&deck), config_(config), identity_(&identity), place_(std::move(place)) {}
 
@@ -110,7 +110,7 @@ class Migration {
   }
 
   deck::Deck const* deck_;
-  int config_;
+  Config config_;
   provenance::Identity const* identity_;
   fs::path place_;
   Stamps stamps_;
@@ -118,12 +118,13 @@ class Migration {
 }  // namespace
 
 provenance::Fingerprints migrate_fingerprints(provenance::Fingerprints known,
-                                              study::Study const& study, int config,
+                                              study::Study const& study, Config const& config,
                                               provenance::Identity const& identity,
+                                              study::Times const& times,
                                               physics::Geometry const& geometry,
                                               std::string const& deck_text, fs::path const& place) {
   Migration migration(study.deck(), config, identity, place);
-  for (auto const& input : study.method().needed_arrays(config, geometry)) {
+  for (auto const& input : study.method().needed_arrays(config, times, geometry)) {
     if (input.empty() || known.contains(input.front().name)) continue;
     if (std::ranges::any_of(input,
                             [&](auto const& one) { return migration.locate(one).is_gone(); })) {

@@ -12,10 +12,9 @@ namespace quarkloom::campaign {
 /// Conflict if one misses its sample in `identity`, and InputError if one is gone and `deck_text`
 /// gave it another name. `place` holds the result. An input that is newer than it, and of which
 /// only a sample could be compared, is marked as in doubt.
-[[nodiscard]] provenance::Fingerprints migrate_fingerprints(provenance::Fingerprints known,
-                                                            study::Study const& study, int config,
-                                                            provenance::Identity const& identity,
-                                                            physics::Geometry const& geometry,
-                                                            std::string const& deck_text,
-                                                            std::filesystem::path const& place);
+[[nodiscard]] provenance::Fingerprints migrate_fingerprints(
+    provenance::Fingerprints known, study::Study const& study, Config const& config,
+    provenance::Identity const& identity, study::Times const& times,
+    physics::Geometry const& geometry, std::string const& deck_text,
+    std::filesystem::path const& place);
 }  // namespace quarkloom::campaign

@@ -10,6 +10,7 @@
 #include "core/message.hpp"
 #include "files/atomic_file.hpp"
 #include "results/target.hpp"
+#include "study/config_faults.hpp"
 #include "study/deck_identity.hpp"
 
 namespace quarkloom::campaign {
@@ -21,45 +22,69 @@ struct Finding {
   study::Lattice lattice;
   bool is_in_doubt = false;
   std::size_t damaged = 0;
-  std::vector<schedule::TimePair> saved;
+  CampaignStatus::Unfinished work;
+  std::vector<std::size_t> lacking;
   std::vector<Problem> problems;
 };
+
+/// If only sources are new, the inputs of the earlier ones may be gone.
+study::Times needed_times(study::Times const& times, study::Times const& earlier,
+                          bool lacks_quantities) {
+  if (lacks_quantities || times.separations != earlier.separations || times == earlier)
+    return times;
+  study::Times needed = times;
+  for (auto const part : {&study::Times::forward, &study::Times::backward})
+    std::erase_if(needed.*part,
+                  [&](int time) { return std::ranges::count(earlier.*part, time) > 0; });
+  return needed;
+}
 
 class StatusFinder {
  public:
   StatusFinder(study::Study const& study, Purpose purpose) : study_(&study), purpose_(purpose) {}
 
-  [[nodiscard]] Finding look_at(int config) const try {
+  [[nodiscard]] Finding look_at(Config const& config) const try {
     auto const output = study_->deck().output.at(config);
     bool const may_resume =
         purpose_ == Purpose::run &&
         (files::name_is_taken(output) || !results::list_checkpoints(output).empty());
+    Finding finding;
+    auto& work = finding.work;
+    std::optional<ResultStore::Existing> earlier;
     if (may_resume && !files::name_is_taken(results::replacement_mark(output)) &&
         std::filesystem::is_regular_file(output)) {
-      auto const found =
-          ResultStore(*study_, config, study::with_config(study_->identity(), config)).finished();
-      if (found) {
-        results::remove_checkpoints(output);
-        return {Status::finished,
-                {found->geometry, study::box_of(found->identity)},
-                found->is_in_doubt};
-      }
+      ResultStore const store(*study_, config, study::with_config(study_->identity(), config));
+      earlier = store.existing();
+      if (earlier) store.remove_spent_checkpoints(earlier->output);
     }
+    if (earlier && earlier->is_finished)
+      return {Status::finished,
+              {earlier->output.geometry, study::box_of(earlier->output.identity)},
+              earlier->is_in_doubt};
+    work.times = work.needed = earlier ? earlier->times : study_->method().times(config, {});
+    if (earlier) take_over(*earlier, finding);
+
     Problems problems;
-    auto const opened = study_->method().open(config, problems);
+    auto const opened = study_->method().open(config, work.needed, problems);
     if (purpose_ != Purpose::plan)
       results::check_target(output, results::FileKind::output, true, study_->deck().output.place,
                             problems);
     problems.throw_if_any();
-    Finding finding{Status::unfinished, opened->lattice()};
+    finding.lattice = opened->lattice();
     if (!may_resume) return finding;
 
     ResultStore const store(*study_, config, opened->identify(study_->identity()));
-    if (store.finished()) return {Status::finished, opened->lattice()};
-    auto const saved = store.saved(opened->lattice().geometry);
-    finding.is_in_doubt = saved.is_in_doubt;
+    if (store.is_finished()) return {Status::finished, opened->lattice()};
+    auto const saved = store.saved(work.times, opened->lattice().geometry);
+    finding.is_in_doubt = finding.is_in_doubt || saved.is_in_doubt;
     finding.damaged = saved.damaged;
-    for (auto const& [times, values] : saved.values) finding.saved.push_back({times[0], times[1]});
+    auto const is_saved = [&](schedule::TimePair pair) {
+      return saved.values.contains({pair.source, pair.sink});
+    };
+    std::erase_if(work.partial, is_saved);
+    std::erase_if(work.saved, is_saved);
+    for (auto const& [times, values] : saved.values) work.saved.push_back({times[0], times[1]});
+    std::ranges::sort(work.saved);
     return finding;
   } catch (Conflict const& conflict) {
     return {.status = Status::conflicting, .problems = conflict.problems()};
@@ -68,33 +93,75 @@ class StatusFinder {
   }
 
  private:
+  void take_over(ResultStore::Existing const& earlier, Finding& finding) const {
+    EarlierValues const values(*study_, earlier.output);
+    finding.is_in_doubt = earlier.is_in_doubt;
+    finding.lacking = values.lacking();
+    (finding.lacking.empty() ? finding.work.saved : finding.work.partial) = values.pairs();
+    finding.work.needed = needed_times(earlier.times, times_of(earlier.output, study_->deck()),
+                                       !finding.lacking.empty());
+  }
+
   study::Study const* study_;
   Purpose purpose_;
 };
 
-std::vector<Finding> find_all(study::Study const& study, Purpose purpose, comm::Job& job) {
+void write(Finding const& finding, MessageWriter& to) {
+  to << finding.status << finding.lattice << finding.is_in_doubt << finding.damaged
+     << finding.problems << finding.work.saved << finding.work.partial;
+  for (auto const* times : {&finding.work.times, &finding.work.needed})
+    to << times->forward << times->backward << times->separations;
+}
+
+Finding read(MessageReader& from) {
+  Finding finding;
+  auto const into = [&]<class... Value>(Value&... values) { ((values = from.next<Value>()), ...); };
+  into(finding.status, finding.lattice, finding.is_in_doubt, finding.damaged, finding.problems,
+       finding.work.saved, finding.work.partial);
+  for (auto* times : {&finding.work.times, &finding.work.needed})
+    into(times->forward, times->backward, times->separations);
+  return finding;
+}
+
+/// Adds each distinct list of lacking quantities to `lacking`, since they are long and mostly
+/// alike.
+std::vector<Finding> find_all(study::Study const& study, Purpose purpose, comm::Job& job,
+                              std::vector<std::vector<std::size_t>>& lacking) {
   auto const& configs = study.configs();
   MessageWriter own;
   comm::together(job, [&] {
     StatusFinder const finder(study, purpose);
-    Problems seen;
+    study::ConfigFaults seen;
+    std::vector<std::size_t> last_lacking;
     for (std::size_t k = job.rank(); k < configs.size(); k += job.size()) {
       Finding finding = finder.look_at(configs[k]);
       if (seen.is_full()) finding.problems.clear();
-      for (auto const& problem : finding.problems) seen.add(problem);
-      if (purpose == Purpose::plan && seen.is_full()) seen.throw_if_any();
-      own << finding.status << finding.lattice << finding.is_in_doubt << finding.damaged
-          << finding.saved << finding.problems;
+      for (auto const& problem : finding.problems) seen.add(configs[k], problem);
+      if (Problems problems; purpose == Purpose::plan && seen.is_full()) {
+        seen.report(problems);
+        problems.throw_if_any();
+      }
+      write(finding, own);
+      bool const differs = !finding.lacking.empty() && finding.lacking != last_lacking;
+      own << differs;
+      if (differs) own << (last_lacking = std::move(finding.lacking));
     }
   });
   auto const messages = job.gather(own.text());
   std::vector<MessageReader> readers(messages.begin(), messages.end());
+  std::vector<std::size_t> last_lacking(readers.size());
   std::vector<Finding> findings;
   for (std::size_t k = 0; k < configs.size(); ++k) {
     auto& from = readers[k % readers.size()];
-    findings.push_back({from.next<Status>(), from.next<study::Lattice>(), from.next<bool>(),
-                        from.next<std::size_t>(), from.next<std::vector<schedule::TimePair>>(),
-                        from.next<std::vector<Problem>>()});
+    auto& index = last_lacking[k % readers.size()];
+    auto& work = findings.emplace_back(read(from)).work;
+    if (from.next<bool>()) {
+      auto list = from.next<std::vector<std::size_t>>();
+      index = std::ranges::find(lacking, list) - lacking.begin();
+      if (index == lacking.size()) lacking.push_back(std::move(list));
+    }
+    work.config = configs[k];
+    work.lacking = index;
   }
   return findings;
 }
@@ -117,7 +184,7 @@ Value usual(std::vector<Finding> const& findings, Value study::Lattice::* part) 
   return std::ranges::max(votes, {}, &decltype(votes)::value_type::second).first;
 }
 
-Problem mismatch(study::Study const& study, int config, study::Lattice const& lattice,
+Problem mismatch(study::Study const& study, Config const& config, study::Lattice const& lattice,
                  study::Lattice const& others) {
   auto const& own = lattice.geometry;
   auto const& usual = others.geometry;
@@ -129,15 +196,16 @@ Problem mismatch(study::Study const& study, int config, study::Lattice const& la
   if (own.vectors != usual.vectors)
     what = fmt::format("{} vectors, but others have {}", own.vectors, usual.vectors);
   if (own.nt != usual.nt) what = fmt::format("nt = {}, but others have {}", own.nt, usual.nt);
-  return {study.deck().configs.place, fmt::format("configuration {} has {}", config, what),
+  return {study.deck().configs.place, fmt::format("configuration {} has {}", name_of(config), what),
           "use one ensemble for each deck, and set `vectors` if only that differs"};
 }
 }  // namespace
 
 CampaignStatus find_status(study::Study const& study, Purpose purpose, comm::Job& job) {
   CampaignStatus result;
-  Problems fatal;
-  auto findings = find_all(study, purpose, job);
+  study::ConfigFaults faults;
+  study::ConfigFaults conflicts;
+  auto findings = find_all(study, purpose, job, result.lacking);
   result.lattice = {usual(findings, &study::Lattice::geometry),
                     usual(findings, &study::Lattice::box)};
   auto config = study.configs().begin();
@@ -148,21 +216,25 @@ CampaignStatus find_status(study::Study const& study, Purpose purpose, comm::Job
     }
     if (finding.status == Status::bad) {
       result.bad.push_back(*config);
-      for (auto const& problem : finding.problems) result.problems.add(problem);
+      for (auto const& problem : finding.problems) faults.add(*config, problem);
     } else if (finding.status == Status::conflicting) {
-      for (auto const& problem : finding.problems) fatal.add(problem);
-      if (fatal.empty())
-        fatal.add({study.deck().output.at(*config).string(), "this holds results of another run",
-                   "run with --configs for it alone, to see how it differs"});
+      for (auto const& problem : finding.problems) conflicts.add(*config, problem);
+      if (conflicts.empty())
+        conflicts.add(
+            *config, {study.deck().output.at(*config).string(), "this holds results of another run",
+                      "run with --configs for it alone, to see how it differs"});
     } else {
       result.damaged_checkpoints += finding.damaged;
       if (finding.is_in_doubt) result.in_doubt.push_back(*config);
       if (finding.status == Status::finished) ++result.finished;
       if (finding.status == Status::unfinished)
-        result.unfinished.push_back({*config, std::move(finding.saved)});
+        result.unfinished.push_back(std::move(finding.work));
     }
     ++config;
   }
+  Problems fatal;
+  conflicts.report(fatal);
+  faults.report(result.problems);
   if (!fatal.empty() || result.bad.size() == findings.size() || purpose == Purpose::plan) {
     for (auto const& problem : result.problems.all()) fatal.add(problem);
     fatal.throw_if_any();

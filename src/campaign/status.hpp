@@ -11,17 +11,23 @@ enum class Purpose : std::uint8_t { plan, run, overwrite };
 
 struct CampaignStatus {
   struct Unfinished {
-    int config = 0;
+    Config config;
+    study::Times times;
+    study::Times needed;                    // those whose inputs are opened
     std::vector<schedule::TimePair> saved;  // sorted
+    std::vector<schedule::TimePair>
+        partial;              // likewise; an earlier output has all but some quantities
+    std::size_t lacking = 0;  // which of the lists below those are
   };
 
+  std::vector<std::vector<std::size_t>> lacking;
   study::Lattice lattice;
   std::vector<Unfinished> unfinished;
   std::size_t finished = 0;
   std::size_t damaged_checkpoints = 0;
-  std::vector<int> in_doubt;  // configurations; see campaign/sampled_record.hpp
-  std::vector<int> bad;       // configurations
-  Problems problems;          // of those
+  std::vector<Config> in_doubt;  // see campaign/sampled_record.hpp
+  std::vector<Config> bad;
+  Problems problems;  // of those
 };
 
 /// Collective; the ranks share out the configurations. A plan looks at the inputs alone, and reads

@@ -6,7 +6,7 @@
 namespace quarkloom::comm {
 /// A run of one configuration's time pairs.
 struct Unit {
-  std::size_t config = 0;  // index
+  std::size_t config = 0;  // index into the groups
   std::size_t first = 0, count = 0;
 };
 

@@ -4,13 +4,14 @@
 
 #include "core/bytes.hpp"
 #include "deck/integers.hpp"
+#include "deck/names.hpp"
 
 namespace quarkloom::commands {
 namespace {
 void add_size(CLI::App& command, std::string const& name, std::optional<std::size_t>& size,
               std::string const& help) {
   add_parsed(command, name, size, parse_bytes,
-             "write a size such as 512MiB, 8GB, 1.5GiB or plain bytes", help)
+             "write a size such as 512MiB, 8G, 1.5GB or plain bytes", help)
       ->type_name("SIZE");
 }
 }  // namespace
@@ -21,7 +22,7 @@ CLI::App& add_deck_command(CLI::App& app, std::string const& name, std::string c
   study::Options& options = arguments.options;
   command.add_option("deck", arguments.path, "The YAML deck")->required();
   add_parsed(command, "--configs", options.configs, study::parse_selection,
-             "write numbers and ranges, such as 1000,1020 or 1000:1100",
+             "write numbers and ranges, such as 1000,1020, 1000:1100 or r0/17",
              "Only these of the deck's configurations")
       ->type_name("LIST");
   add_size(command, "--memory", options.memory,
@@ -49,6 +50,39 @@ CLI::Validator decimal() {
             return {};
           },
           ""};
+}
+
+void add_weights(CLI::App& command, std::filesystem::path& path) {
+  add_file(command, "--weights", path,
+           "Reweight: each line holds a configuration and its weight, after any stream");
+}
+
+void add_example(CLI::App& command, std::string const& arguments) {
+  command.footer("Example:\n  quarkloom " + command.get_name() + ' ' + arguments);
+}
+
+std::optional<Problem> find_mistyped(CLI::App const& app) {
+  auto const chosen = app.get_subcommands();
+  auto words = app.remaining(true);
+  // An unknown option's value is left over too, and may come first.
+  std::ranges::stable_partition(
+      words, [&](std::string const& word) { return !chosen.empty() && word.starts_with('-'); });
+  if (words.empty() || (!chosen.empty() && !words.front().starts_with('-'))) return {};
+  std::string const word = words.front().substr(0, words.front().find('='));
+  CLI::App const& command = chosen.empty() ? app : *chosen.front();
+  std::vector<std::string> names;
+  for (auto const* each : command.get_subcommands({})) names.push_back(each->get_name());
+  for (auto const* option : command.get_options()) {
+    for (auto const& name : option->get_lnames()) names.push_back("--" + name);
+  }
+  std::string const place = chosen.empty() ? "quarkloom" : "quarkloom " + command.get_name();
+  auto const longer = std::ranges::find_if(
+      names, [&](auto const& name) { return word.size() > 3 && name.starts_with(word); });
+  return Problem{place,
+                 "there is no " + std::string(word.starts_with('-') ? "option " : "command ") +
+                     deck::quote(word),
+                 deck::suggest(longer != names.end() ? *longer : word, {names.begin(), names.end()},
+                               "see `" + place + " --help`")};
 }
 
 void add_threads(CLI::App& command, std::optional<int>& threads) {

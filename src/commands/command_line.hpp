@@ -43,6 +43,14 @@ CLI::Option* add_integer(CLI::App& command, std::string const& name, Integer& va
 
 void add_threads(CLI::App& command, std::optional<int>& threads);
 
+void add_weights(CLI::App& command, std::filesystem::path& path);
+
+/// The help ends with it.
+void add_example(CLI::App& command, std::string const& arguments);
+
+/// A message for the first word that `app` did not know, or nothing if it knew all.
+[[nodiscard]] std::optional<Problem> find_mistyped(CLI::App const& app);
+
 /// An option whose text `parse` turns into a value, or into nothing.
 template <class Value, class Parse>
 CLI::Option* add_parsed(CLI::App& command, std::string const& name, std::optional<Value>& value,

@@ -1,4 +1,5 @@
 // The command line: options in, exit status out.
+#include <algorithm>
 #include <cerrno>
 #include <iostream>
 #include <memory>
@@ -40,9 +41,21 @@ int run_command(int argc, char** argv, comm::Job& job, std::ostream& errors) try
   add_operators_command(app, job);
   add_sample_command(app, job);
   add_analyze_command(app, job);
+  app.footer(
+      "`quarkloom help COMMAND` lists a command's options.\n\nExample:\n  quarkloom sample demo && "
+      "quarkloom run demo/deck.yaml");
+  std::vector<std::string> words(argv + 1, argv + argc);
+  if (!words.empty() && words.front() == "help") {
+    words.erase(words.begin());
+    words.emplace_back("--help");
+  }
+  std::ranges::reverse(words);
   try {
-    app.parse(argc, argv);
+    app.parse(words);
   } catch (CLI::ParseError const& error) {
+    if (auto const problem = find_mistyped(app);
+        problem && (error.get_exit_code() != 0 || app.get_subcommands().empty()))
+      throw InputError(*problem);
     return app.exit(error, job.rank() == 0 ? std::cout : errors, errors) == 0 ? 0
                                                                               : status_bad_input;
   }

@@ -30,10 +30,11 @@ constexpr std::array<Unit, 6> decimal_units{{{"", 1},
                                              {"TB", 1'000'000'000'000},
                                              {"PB", 1'000'000'000'000'000}}};
 
-std::optional<std::size_t> bytes_in_unit(std::string_view name) {
+std::optional<std::size_t> bytes_in_unit(std::string name) {
+  if (name.size() == 1 && lower_case(name) != "b") name += "iB";
   for (auto const& units : {binary_units, decimal_units}) {
     for (auto const& unit : units) {
-      if (lower_case(std::string(name)) == lower_case(std::string(unit.name))) return unit.bytes;
+      if (lower_case(name) == lower_case(std::string(unit.name))) return unit.bytes;
     }
   }
   return std::nullopt;
@@ -53,7 +54,7 @@ std::optional<std::size_t> parse_bytes(std::string_view text) {
   auto const digits = text.substr(0, text.find_first_not_of("0123456789."));
   text.remove_prefix(digits.size());
   if (text.starts_with(' ')) text.remove_prefix(1);
-  auto const unit = bytes_in_unit(text);
+  auto const unit = bytes_in_unit(std::string(text));
   if (!unit) return std::nullopt;
 
   if (auto const count = parse_whole<std::size_t>(digits)) {

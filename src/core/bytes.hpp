@@ -7,7 +7,7 @@
 
 namespace quarkloom {
 /// Reads "512MiB", "8GB", "1.5GiB" or plain bytes, to the nearest byte. Units may have any case.
-/// Anything else gives nothing, as does "8G", which is decimal to some and binary to others.
+/// "8G" is 8 GiB, as it is to Slurm. Anything else gives nothing.
 [[nodiscard]] std::optional<std::size_t> parse_bytes(std::string_view text);
 
 /// "17 B", "512 MiB" or "1.5 GiB": binary units, with at most one decimal.

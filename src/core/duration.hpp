@@ -10,7 +10,7 @@ using Seconds = std::chrono::duration<double>;
 /// The processor time that the calling thread has used.
 [[nodiscard]] double thread_seconds();
 
-/// Reads 90s, 30m, 1.5h, plain seconds, HH:MM:SS and D-HH:MM:SS. Refuses two fields, as in 12:30,
-/// which batch systems read in different ways.
+/// Reads 90s, 30m, 1.5h and plain seconds, and Slurm's MM:SS, HH:MM:SS, D-HH, D-HH:MM and
+/// D-HH:MM:SS.
 [[nodiscard]] std::optional<Seconds> parse_duration(std::string_view text);
 }  // namespace quarkloom

@@ -22,6 +22,10 @@ std::string describe(std::vector<Problem> const& problems) {
 }
 }  // namespace
 
+std::string as_warning(Problem const& problem) {
+  return fmt::format("{}: warning: {}\n  fix: {}\n", problem.place, problem.cause, problem.remedy);
+}
+
 InputError::InputError(Problem const& problem) : InputError(std::vector{problem}) {}
 
 InputError::InputError(std::vector<Problem> problems)

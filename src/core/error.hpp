@@ -13,6 +13,9 @@ struct Problem {
   bool operator==(Problem const&) const = default;
 };
 
+/// For what may be a slip, but is not refused.
+[[nodiscard]] std::string as_warning(Problem const& problem);
+
 /// Bad input. what() is the complete message, with one paragraph per problem.
 class InputError : public std::runtime_error {
  public:

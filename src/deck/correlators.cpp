@@ -12,39 +12,95 @@
 
 namespace quarkloom::deck {
 namespace {
+constexpr std::string_view matrix_example = "{operators: [A, B]} or {sink: [A], source: [B]}";
+
 class CorrelatorReader {
  public:
   CorrelatorReader(std::vector<NamedOperator> const& operators, Scope const& scope, Faults& faults)
-      : scope_(scope), faults_(faults) {
+      : operators_(operators), scope_(scope), faults_(faults) {
     for (int k = 0; k < std::ssize(operators); ++k) index_of_.emplace(operators[k].name, k);
   }
 
   std::optional<Correlator> read(YamlEntry const& entry) {
     bool const named = check_name(entry);
-    if (!expect(entry, Node::Kind::map, "{operators: [A, B]} or {sink: [A], source: [B]}",
-                faults_)) {
-      return std::nullopt;
-    }
+    if (!expect(entry, Node::Kind::map, matrix_example, faults_)) return std::nullopt;
     auto const title = "the correlator " + quote(entry.key);
-    Record const record(entry, title, {"operators", "sink", "source"}, faults_);
-    auto const* both = record.find("operators");
-    bool const has_sides = record.find("sink") != nullptr || record.find("source") != nullptr;
-
-    Correlator correlator{.name = entry.key, .place = faults_.place(entry.line)};
-    if (both != nullptr && has_sides) {
-      faults_.add(entry.line, fmt::format("{} has both operators and sink or source", title),
-                  "give either operators, or sink and source");
-    } else if (has_sides || record.misspells("sink") || record.misspells("source")) {
-      correlator.sinks = read_operators(record.require("sink", "[A, B]"));
-      correlator.sources = read_operators(record.require("source", "[A, B]"));
-    } else {
-      correlator.sinks = correlator.sources = read_operators(record.require("operators", "[A, B]"));
-    }
-    if (!named || correlator.sinks.empty() || correlator.sources.empty()) return std::nullopt;
-    return correlator;
+    Record const record(entry, title, {"operators", "sink", "source", "average", "diagrams"},
+                        faults_);
+    bool const is_average = record.find("average") != nullptr || record.misspells("average");
+    auto const matrices = is_average ? read_average(record, title)
+                                     : std::vector{read_matrix(record, entry.line, title)};
+    auto const* flag = record.find("diagrams");
+    bool const by_diagram = flag != nullptr && read_boolean(*flag, faults_).value_or(false);
+    if (!named || matrices.empty() || std::ranges::any_of(matrices, is_faulty)) return std::nullopt;
+    return Correlator{entry.key,
+                      matrices[0].sinks,
+                      matrices[0].sources,
+                      faults_.place(entry.line),
+                      {matrices.begin() + 1, matrices.end()},
+                      by_diagram};
   }
 
  private:
+  static bool is_faulty(Matrix const& matrix) {
+    return matrix.sinks.empty() || matrix.sources.empty();
+  }
+
+  Matrix read_matrix(Record const& record, int line, std::string const& title) {
+    bool const has_sides = record.find("sink") != nullptr || record.find("source") != nullptr;
+    if (record.find("operators") != nullptr && has_sides) {
+      faults_.add(line, fmt::format("{} has both operators and sink or source", title),
+                  "give either operators, or sink and source");
+      return {};
+    }
+    if (has_sides || record.misspells("sink") || record.misspells("source"))
+      return {read_operators(record.require("sink", "[A, B]")),
+              read_operators(record.require("source", "[A, B]"))};
+    auto const both = read_operators(record.require("operators", "[A, B]"));
+    return {both, both};
+  }
+
+  std::vector<Matrix> read_average(Record const& record, std::string const& title) {
+    auto const* list = record.find("average");
+    if (list == nullptr ||
+        !expect(*list, Node::Kind::list, "[{operators: [A]}, {operators: [B]}]", faults_))
+      return {};
+    for (auto const* key : {"operators", "sink", "source"}) {
+      if (record.find(key) == nullptr) continue;
+      faults_.add(record.find(key)->line, fmt::format("{} has both average and {}", title, key),
+                  "put every matrix into the list");
+      return {};
+    }
+    std::vector<Matrix> matrices;
+    for (YamlEntry item : list->value->entries) {
+      item.key = "an entry of average";
+      if (!expect(item, Node::Kind::map, matrix_example, faults_)) return {};
+      Record const own(item, "a matrix of " + title, {"operators", "sink", "source"}, faults_);
+      matrices.push_back(read_matrix(own, item.line, title));
+      if (is_faulty(matrices.back()) || !are_alike(matrices.front(), matrices.back(), item.line))
+        return {};
+    }
+    return matrices;
+  }
+
+  bool are_alike(Matrix const& first, Matrix const& other, int line) {
+    if (first.sinks.size() != other.sinks.size() || first.sources.size() != other.sources.size()) {
+      faults_.add(line,
+                  fmt::format("this matrix is {} x {}, but the first of the average is {} x {}",
+                              other.sinks.size(), other.sources.size(), first.sinks.size(),
+                              first.sources.size()),
+                  "list partners in the same order in each");
+      return false;
+    }
+    auto const parity = [&](int index) { return physics::is_fermionic(operators_[index].value); };
+    if (std::ranges::equal(first.sinks, other.sinks, {}, parity, parity)) return true;
+    faults_.add(
+        line,
+        "this matrix has a fermion where the first of the average has a boson, or the reverse",
+        "list partners in the same order in each");
+    return false;
+  }
+
   bool check_name(YamlEntry const& entry) {
     auto const& name = entry.key;
     constexpr std::string_view forbidden{"/\0", 2};
@@ -109,6 +165,7 @@ class CorrelatorReader {
   }
 
   ByName<int> index_of_;
+  std::vector<NamedOperator> const& operators_;
   Scope const& scope_;
   Faults& faults_;
 };

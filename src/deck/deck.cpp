@@ -6,6 +6,8 @@
 #include <iterator>
 #include <utility>
 
+#include "deck/chains.hpp"
+#include "deck/channels.hpp"
 #include "deck/correlators.hpp"
 #include "deck/definitions.hpp"
 #include "deck/entries.hpp"
@@ -20,22 +22,6 @@
 
 namespace quarkloom::deck {
 namespace {
-constexpr std::string_view time_example = "{sources: [0], separations: {first: 0, last: 8}}";
-
-void read_time(YamlEntry const& section, Deck& deck, Faults& faults) {
-  if (!expect(section, Node::Kind::map, time_example, faults)) return;
-  Record const time(section, "\"time\"", {"sources", "separations"}, faults);
-  if (deck.point_to_all) {
-    refuse_with_propagators(time.find("sources"), faults);
-    deck.sources = {{0}, faults.place(section.line)};
-  } else if (auto const* sources = time.require("sources", "[0]")) {
-    deck.sources = read_integers(*sources, 0, faults);
-  }
-  if (auto const* separations = time.require("separations", "{first: 0, last: 8}")) {
-    deck.separations = read_integers(*separations, any_integer, faults);
-  }
-}
-
 physics::Vouched read_vouched(YamlEntry const& entry, Faults& faults) {
   physics::Vouched vouched;
   auto const items = read_list(entry, "[zeros, conventions]", faults);
@@ -61,12 +47,10 @@ void read_sections(Deck& deck, bool follows_includes, Faults& faults) {
                    "start from one of the examples in input/");
   }
   Record const top(root, "the deck",
-                   {"configs", "quarks", "elementals", "vectors", "include", "hadrons", "operators",
-                    "correlators", "time", "output", "vouch_for"},
+                   {"configs", "streams", "quarks", "elementals", "vectors", "include", "hadrons",
+                    "operators", "correlators", "channels", "time", "output", "vouch_for"},
                    faults);
-  if (auto const* configs = top.require("configs", "[100]")) {
-    deck.configs = read_integers(*configs, 0, faults);
-  }
+  read_configs(top, deck, faults);
 
   Algebra algebra;
   Scope scope;
@@ -93,7 +77,9 @@ void read_sections(Deck& deck, bool follows_includes, Faults& faults) {
   auto const* include = top.find("include");
   if (include != nullptr && follows_includes) read_includes(*include, deck, scope, algebra, faults);
   if (include != nullptr && !follows_includes) scope.definitions_are_missing = true;
-  bool const are_optional = include != nullptr || top.misspells("include");
+  auto const* channels = top.find("channels");
+  bool const has_channels = channels != nullptr || top.misspells("channels");
+  bool const are_optional = has_channels || include != nullptr || top.misspells("include");
   if (top.misspells("include")) scope.definitions_are_missing = true;
   auto const section = [&](std::string_view key, std::string_view example) {
     return are_optional ? top.find(key) : top.require(key, example);
@@ -103,9 +89,13 @@ void read_sections(Deck& deck, bool follows_includes, Faults& faults) {
                                      source, scope, algebra, faults),
                     std::back_inserter(deck.operators));
   if (include != nullptr) record_included_operators(deck, scope);
-  if (auto const* correlators = top.require("correlators", "{pion: {operators: [pion]}}")) {
+  if (auto const* correlators = has_channels
+                                    ? top.find("correlators")
+                                    : top.require("correlators", "{pion: {operators: [pion]}}")) {
     deck.correlators = read_correlators(*correlators, deck.operators, scope, faults);
   }
+  if (channels != nullptr) read_channels(*channels, deck, faults);
+  if (scope.flavors_are_missing) deck.channels.clear();
   if (auto const* time = top.require("time", time_example)) {
     read_time(*time, deck, faults);
   }
@@ -115,6 +105,12 @@ void read_sections(Deck& deck, bool follows_includes, Faults& faults) {
 }
 
 }  // namespace
+
+std::vector<Matrix> Correlator::matrices() const {
+  std::vector<Matrix> all{{sinks, sources}};
+  all.insert(all.end(), partners.begin(), partners.end());
+  return all;
+}
 
 Deck parse(std::string text, std::filesystem::path const& path, Problems& problems,
            bool follows_includes) {

@@ -2,29 +2,32 @@
 #pragma once
 #include <array>
 #include <filesystem>
+#include <map>
 #include <optional>
 #include <string>
 #include <vector>
 
+#include "core/config.hpp"
 #include "core/error.hpp"
 #include "core/numbered_path.hpp"
+#include "deck/config_table.hpp"
 #include "formats/format.hpp"
 #include "physics/boundary.hpp"
 #include "physics/operator.hpp"
 #include "physics/vouched.hpp"
 
 namespace quarkloom::deck {
-/// A path that may hold {cfg}. Every `place` in this file reads "deck.yaml:14".
+/// A path that may hold {cfg} and {stream}. Every `place` in this file reads "deck.yaml:14".
 struct PathPattern {
   std::filesystem::path folder;  // the deck's; never searched for {cfg}
   std::string pattern;           // empty if the deck's entry is missing or faulty
   std::string place;
 
   /// Empty if the pattern is. A {t0} in it stands for 0.
-  [[nodiscard]] std::filesystem::path at(int config) const;
+  [[nodiscard]] std::filesystem::path at(Config const& config) const;
 
   /// The files by source time, if the pattern holds {t0}.
-  [[nodiscard]] std::optional<NumberedPath> per_source(int config) const;
+  [[nodiscard]] std::optional<NumberedPath> per_source(Config const& config) const;
 };
 
 /// What is left out comes from the file.
@@ -39,8 +42,9 @@ struct Quark {
   PathPattern perambulators;
   bool g5_hermitian = true;
   std::string place;
-  Propagator propagator;   // in place of perambulators, in a point-to-all deck
-  formats::Layout layout;  // of the perambulators
+  Propagator propagator;    // in place of perambulators, in a point-to-all deck
+  formats::Layout layout;   // of the perambulators
+  bool annihilates = true;  // whether its lines may start and end on one side
 };
 
 struct Flavor {
@@ -56,10 +60,42 @@ struct NamedOperator {
   std::string place;
 };
 
+struct Matrix {
+  std::vector<int> sinks, sources;  // indices into Deck::operators
+
+  bool operator==(Matrix const&) const = default;
+};
+
 struct Correlator {
   std::string name;
-  std::vector<int> sinks, sources;  // indices into Deck::operators
+  std::vector<int> sinks,
+      sources;  // of its first matrix, whose operators name its rows and columns
   std::string place;
+  std::vector<Matrix> partners;  // of the same shape; the correlator is the mean of all
+  bool by_diagram = false;
+  bool is_channel = false;  // then its partners are images under the cubic group
+
+  [[nodiscard]] std::vector<Matrix> matrices() const;
+  bool operator==(Correlator const&) const = default;
+};
+
+/// Keeps the products whose energy without interactions is at most `energy` in their rest frame.
+struct EnergyBound {
+  double energy = 0;
+  double extent = 0;  // of the box, in the inverse of the energy's unit
+  std::map<std::string, double> masses;
+};
+
+struct Channel {
+  std::string name, place;
+  std::map<std::string, std::string> places;  // of its keys
+  std::vector<std::string> products;          // each like "pi,pi"
+  std::optional<int> twice_isospin, twice_third, max_p2;
+  std::vector<physics::Momentum> momenta{physics::Momentum{}};
+  std::vector<std::string> irreps;  // all, if there are none
+  std::vector<std::filesystem::path> tables;
+  std::optional<EnergyBound> bound;
+  bool is_averaged = true, by_diagram = false;
 };
 
 struct IntegerList {
@@ -67,13 +103,32 @@ struct IntegerList {
   std::string place;
 };
 
+struct ConfigList {
+  std::vector<Config> values;  // distinct, in the deck's order
+  std::string place;
+};
+
+struct SourceList : IntegerList {
+  bool is_stored = false;  // then the perambulators give the values
+};
+
+struct Offsets {
+  ConfigTable table;
+  std::filesystem::path file;  // that the table is yet to be read from, if any
+  std::string place;
+};
+
 struct Deck {
   std::filesystem::path path;
   std::string text;
-  std::vector<std::filesystem::path> included;
-  std::string included_definitions;  // as lines of comment, for the record
+  std::vector<std::filesystem::path> included;  // and its other text files
+  std::string included_definitions;             // as lines of comment, for the record
   bool point_to_all = false;  // then `sources` is {0}: times count from each propagator's source
-  IntegerList configs, sources, separations;
+  bool has_streams = false;
+  ConfigList configs;
+  SourceList sources, backward;
+  std::optional<Offsets> offsets;
+  IntegerList separations;
   std::vector<Quark> quarks;
   std::vector<Flavor> flavors;
   PathPattern elementals, output;
@@ -84,6 +139,7 @@ struct Deck {
   physics::Vouched vouched;
   std::vector<NamedOperator> operators;
   std::vector<Correlator> correlators;
+  std::vector<Channel> channels;  // see operators/deck_channels.hpp
 };
 
 /// Parses `text` as the deck at `path`, and adds every fault to `problems`. Faulty entries, and

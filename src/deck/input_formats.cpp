@@ -49,48 +49,11 @@ void refuse_other_keys(Record const& record, Keys const& possible, Keys const& t
   }
 }
 
-/// Empty if it is faulty.
-std::vector<int> read_tuple(YamlEntry const& entry, int least, std::string_view example,
-                            Faults& faults) {
-  std::vector<int> values;
-  for (auto const& item : read_list(entry, example, faults).value_or(std::vector<YamlEntry>{})) {
-    auto const value = read_integer(item, least, faults);
-    if (!value) return {};
-    values.push_back(*value);
-  }
-  return values;
-}
-
 std::vector<std::size_t> read_shape(YamlEntry const* entry, std::string_view example,
                                     Faults& faults) {
   if (entry == nullptr) return {};
   auto const extents = read_tuple(*entry, 1, example, faults);
   return {extents.begin(), extents.end()};
-}
-
-constexpr std::string_view momenta_example = "[[0, 0, 0], [0, 0, 1]], in the order of the file";
-
-std::vector<physics::Momentum> read_momenta(YamlEntry const& entry, Faults& faults) {
-  std::vector<physics::Momentum> momenta;
-  if (!expect(entry, Node::Kind::list, momenta_example, faults)) return momenta;
-  std::set<physics::Momentum> seen;
-  for (YamlEntry item : entry.value->entries) {
-    item.key = entry.key;
-    auto const p = read_tuple(item, -limits::momentum_component, momenta_example, faults);
-    if (p.empty()) break;
-    if (p.size() != 3) {
-      faults.add(item.line, fmt::format("a momentum needs 3 components, not {}", p.size()),
-                 fmt::format("write the list like {}", momenta_example));
-      break;
-    }
-    momenta.push_back({p[0], p[1], p[2]});
-    if (!seen.insert(momenta.back()).second) {
-      faults.add(item.line,
-                 fmt::format("[{}, {}, {}] is repeated in \"momenta\"", p[0], p[1], p[2]),
-                 "copy the momentum list that the elementals were generated with");
-    }
-  }
-  return momenta;
 }
 
 /// What the elementals' generator was given. Returns whether all that the format takes is there.
@@ -106,7 +69,9 @@ bool read_generator_keys(Record const& record, formats::Layout& layout, Faults& 
   auto const* momenta = require("momenta", momenta_example);
   auto const* derivatives = require("derivatives", "1, the generator's num_nabla");
   auto const* blending = require("blending", "false");
-  if (momenta != nullptr) layout.momenta = read_momenta(*momenta, faults);
+  if (momenta != nullptr)
+    layout.momenta = read_momenta(
+        *momenta, "copy the momentum list that the elementals were generated with", faults);
   if (derivatives != nullptr) {
     layout.derivatives = read_integer(*derivatives, 0, faults).value_or(0);
     if (layout.derivatives > limits::derivatives) {

@@ -17,6 +17,8 @@ namespace quarkloom::deck {
 namespace {
 namespace fs = std::filesystem;
 
+constexpr auto shell_remedy = "write the path out, or link the folder beside the deck";
+
 /// The digits that {name}, {name:d}, {name:04} or {name:04d} pads to. Nothing for any other field.
 std::optional<int> padded_width(std::string_view field, std::string const& name) {
   if (field == '{' + name + '}' || field == '{' + name + ":d}") return 0;
@@ -31,13 +33,13 @@ std::optional<int> padded_width(std::string_view field, std::string const& name)
 
 struct Expansion {
   std::string text;
-  bool has_config = false;
+  bool has_config = false, has_stream = false;
   std::string_view bad_field;              // the first one, where the text stops
   std::optional<std::string> before_time;  // if there is a {t0}; then `text` is what follows it
   std::size_t time_width = 0;
 };
 
-Expansion expand(std::string_view pattern, int config) {
+Expansion expand(std::string_view pattern, Config const& config) {
   Expansion result;
   while (!pattern.empty()) {
     char const c = pattern.front();
@@ -50,8 +52,11 @@ Expansion expand(std::string_view pattern, int config) {
     } else {
       auto const field = pattern.substr(0, std::min(pattern.find('}'), pattern.size()) + 1);
       if (auto const width = padded_width(field, "cfg")) {
-        result.text += fmt::format("{:0{}d}", config, std::max(*width, 1));
+        result.text += fmt::format("{:0{}d}", config.number, std::max(*width, 1));
         result.has_config = true;
+      } else if (field == "{stream}") {
+        result.text += config.stream;
+        result.has_stream = true;
       } else if (auto const digits = padded_width(field, "t0"); digits && !result.before_time) {
         result.before_time = std::exchange(result.text, {});
         result.time_width = *digits;
@@ -72,7 +77,7 @@ std::string formats_with_file_per_source() {
   return fmt::format("{}", fmt::join(names, " or "));
 }
 
-bool check_pattern(YamlEntry const& entry, std::size_t configs, PathKind kind, Faults& faults) {
+bool check_pattern(YamlEntry const& entry, Deck const& deck, PathKind kind, Faults& faults) {
   auto const& pattern = entry.value->text;
   auto const refuse = [&](std::string const& cause, std::string remedy) {
     faults.add(entry.line, fmt::format("the path {} {}", quote(pattern), cause), std::move(remedy));
@@ -87,6 +92,9 @@ bool check_pattern(YamlEntry const& entry, std::size_t configs, PathKind kind, F
                   "write it on one line, with / between folders");
   }
   auto const expansion = expand(pattern, 0);
+  if (!expansion.bad_field.empty() &&
+      pattern.find('$' + std::string(expansion.bad_field)) != std::string::npos)
+    return refuse("holds a shell variable, which a deck does not expand", shell_remedy);
   if (!expansion.bad_field.empty()) {
     return refuse(fmt::format("has the unknown field {}", quote(expansion.bad_field)),
                   fmt::format("write {{cfg}}, or {{cfg:04d}} to pad with zeros to at most {} "
@@ -105,8 +113,18 @@ bool check_pattern(YamlEntry const& entry, std::size_t configs, PathKind kind, F
   if (kind != PathKind::folder && (name.empty() || name == "." || name == "..")) {
     return refuse("names a folder", "add the name of the file");
   }
-  if (configs > 1 && !expansion.has_config) {
-    return refuse(fmt::format("has no {{cfg}}, but there are {} configurations", configs),
+  if (expansion.has_stream && !deck.has_streams)
+    return refuse("holds {stream}, but the deck has no streams",
+                  "write streams in place of configs, or spell the name out");
+  auto const& configs = deck.configs.values;
+  auto const differ_in = [&](auto part) {
+    return std::ranges::adjacent_find(configs, std::not_equal_to{}, part) != configs.end();
+  };
+  if (differ_in(&Config::stream) && !expansion.has_stream)
+    return refuse("has no {stream}, but there are several streams",
+                  "put {stream} where the stream's name goes");
+  if (differ_in(&Config::number) && !expansion.has_config) {
+    return refuse(fmt::format("has no {{cfg}}, but there are {} configurations", configs.size()),
                   "put {cfg} where the configuration number goes");
   }
   return true;
@@ -122,17 +140,17 @@ std::string resolved(fs::path const& path) {
 
 /// What `output` would replace, if anything.
 std::optional<std::string> find_overlap(PathPattern const& output, Deck const& deck) {
-  std::unordered_map<std::string, int> config_of_output;
-  for (int const config : deck.configs.values) {
+  std::unordered_map<std::string, Config> config_of_output;
+  for (auto const& config : deck.configs.values) {
     auto const [other, is_new] = config_of_output.emplace(resolved(output.at(config)), config);
-    if (!is_new) return fmt::format("the output of configuration {}", other->second);
+    if (!is_new) return fmt::format("the output of configuration {}", name_of(other->second));
   }
   if (config_of_output.contains(resolved(deck.path))) return "the deck itself";
   for (auto const& path : deck.included) {
     if (config_of_output.contains(resolved(path))) return "the included file " + path.string();
   }
 
-  for (int const config : deck.configs.values) {
+  for (auto const& config : deck.configs.values) {
     for (auto const& [path, place] : named_inputs(deck, config, output.at(config))) {
       if (config_of_output.contains(resolved(path))) {
         return fmt::format("the input {} named at {}", path.string(), place);
@@ -153,13 +171,14 @@ std::vector<int> numbers_in(std::string_view text) {
 }
 }  // namespace
 
-std::optional<NumberedPath> PathPattern::per_source(int config) const {
+std::optional<NumberedPath> PathPattern::per_source(Config const& config) const {
   auto const expansion = expand(pattern, config);
   if (!expansion.before_time) return std::nullopt;
   return NumberedPath{folder / *expansion.before_time, expansion.text, expansion.time_width};
 }
 
-std::vector<NamedInput> named_inputs(Deck const& deck, int config, fs::path const& suspect) {
+std::vector<NamedInput> named_inputs(Deck const& deck, Config const& config,
+                                     fs::path const& suspect) {
   std::vector<NamedInput> inputs;
   auto const add = [&](PathPattern const& input) {
     if (input.pattern.empty()) return;
@@ -184,15 +203,38 @@ std::vector<NamedInput> named_inputs(Deck const& deck, int config, fs::path cons
   return inputs;
 }
 
-fs::path PathPattern::at(int config) const {
+fs::path PathPattern::at(Config const& config) const {
   if (auto const files = per_source(config)) return files->at(0);
   return pattern.empty() ? fs::path() : folder / expand(pattern, config).text;
+}
+
+std::vector<Problem> find_shell_words(Deck const& deck) {
+  std::vector<PathPattern> paths{deck.elementals, deck.baryon_elementals.value_or(PathPattern{}),
+                                 deck.output};
+  for (auto const& quark : deck.quarks)
+    paths.insert(paths.end(), {quark.perambulators, quark.propagator.file});
+  std::vector<Problem> found;
+  for (auto const& [folder, pattern, place] : paths) {
+    auto const dollar = std::ranges::adjacent_find(
+        pattern, [](char a, char b) { return a == '$' && (is_name_character(b) || b == '{'); });
+    if (dollar == pattern.end() && !pattern.starts_with("~/")) continue;
+    std::string const word =
+        dollar == pattern.end()
+            ? "~"
+            : std::string(dollar, std::find_if_not(dollar + 1, pattern.end(), is_name_character));
+    found.push_back(
+        {place,
+         fmt::format("{} in the path {} is taken as it is written, and not as a shell would", word,
+                     quote(pattern)),
+         shell_remedy});
+  }
+  return found;
 }
 
 PathPattern read_path(YamlEntry const& entry, Deck const& deck, Faults& faults, PathKind kind) {
   PathPattern path{.folder = deck.path.parent_path(), .place = faults.place(entry.line)};
   if (expect(entry, Node::Kind::scalar, "\"folder/name_{cfg}.h5\", with the quotes", faults) &&
-      check_pattern(entry, deck.configs.values.size(), kind, faults)) {
+      check_pattern(entry, deck, kind, faults)) {
     path.pattern = entry.value->text;
   }
   return path;

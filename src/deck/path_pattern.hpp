@@ -15,6 +15,9 @@ using formats::PathKind;
 /// output of another configuration.
 [[nodiscard]] PathPattern read_output(YamlEntry const& entry, Deck const& deck, Faults& faults);
 
+/// Warnings of paths with $NAME or ~.
+[[nodiscard]] std::vector<Problem> find_shell_words(Deck const& deck);
+
 struct NamedInput {
   std::filesystem::path path;
   std::string place;
@@ -22,6 +25,6 @@ struct NamedInput {
 
 /// The inputs that a deck names for a configuration, whether they are read or not. Of a family of
 /// files, it gives the members that `suspect` might be.
-[[nodiscard]] std::vector<NamedInput> named_inputs(Deck const& deck, int config,
+[[nodiscard]] std::vector<NamedInput> named_inputs(Deck const& deck, Config const& config,
                                                    std::filesystem::path const& suspect);
 }  // namespace quarkloom::deck

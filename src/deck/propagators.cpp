@@ -38,7 +38,8 @@ Propagator read_propagator(Record const& record, Deck const& deck, Faults& fault
                         .boundary = read_boundary(record.find("time_boundary"), faults)};
   if (auto const* dataset = record.find("dataset")) {
     // As if there were one configuration, since the name need not hold {cfg}.
-    propagator.dataset = read_path(*dataset, Deck{.path = "/"}, faults);
+    propagator.dataset =
+        read_path(*dataset, Deck{.path = "/", .has_streams = deck.has_streams}, faults);
     if (propagator.dataset.pattern.empty()) propagator.file.pattern.clear();
   }
   return propagator;

@@ -69,10 +69,11 @@ void read_quark(YamlEntry const& entry, Deck& deck, Scope& scope, Faults& faults
     return;
   }
   bool const is_point = has_propagator(entry);
-  std::vector<std::string_view> keys{"flavors",       "perambulators", "format",
-                                     "time_boundary", "shape",         "g5_hermitian"};
+  std::vector<std::string_view> keys{"flavors", "perambulators", "format",      "time_boundary",
+                                     "shape",   "g5_hermitian",  "annihilation"};
   if (is_point)
-    keys = {"flavors", "propagator", "dataset", "source", "time_boundary", "g5_hermitian"};
+    keys = {"flavors",       "propagator",   "dataset",     "source",
+            "time_boundary", "g5_hermitian", "annihilation"};
   Record const record(entry, "the quark " + quote(entry.key), keys, faults);
   Quark quark{.name = entry.key, .place = faults.place(entry.line)};
   if (is_point) {
@@ -87,6 +88,8 @@ void read_quark(YamlEntry const& entry, Deck& deck, Scope& scope, Faults& faults
   if (auto const* flag = record.find("g5_hermitian")) {
     quark.g5_hermitian = read_boolean(*flag, faults).value_or(true);
   }
+  if (auto const* flag = record.find("annihilation"))
+    quark.annihilates = read_boolean(*flag, faults).value_or(true);
   deck.quarks.push_back(std::move(quark));
   read_flavors(record.require("flavors", "[u, d]"), deck, scope, faults);
 }

@@ -22,7 +22,7 @@ std::string read_text(std::filesystem::path const& path, std::string_view role) 
   if (file.fail() && !file.eof()) {
     auto const reason = std::generic_category().message(errno);
     throw InputError(Problem{path.string(), fmt::format("cannot read {}: {}", role, reason),
-                             "give the path of a readable YAML file"});
+                             "give the path of a readable text file"});
   }
   return text;
 }

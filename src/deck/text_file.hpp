@@ -1,4 +1,4 @@
-// deck/text_file.hpp: reads a YAML file that a user wrote.
+// deck/text_file.hpp: reads a text file that a user wrote.
 #pragma once
 #include <filesystem>
 #include <string>

@@ -5,9 +5,11 @@
 #include <algorithm>
 #include <set>
 
+#include "core/reweighting.hpp"
 #include "core/text.hpp"
 #include "ensemble/gather.hpp"
 #include "ensemble/sources.hpp"
+#include "ensemble/weights.hpp"
 
 namespace quarkloom::ensemble {
 namespace {
@@ -32,22 +34,27 @@ std::string choose_correlator(AnalysisInput const& input, std::vector<std::strin
               "name one of " + list_words(names, most_names_shown)});
 }
 
-std::vector<int> kept_configs(AnalysisInput const& input, std::vector<int> configs) {
+std::vector<Config> kept_configs(AnalysisInput const& input, std::vector<Config> configs) {
   auto const all = configs;
   auto const refuse = [&](std::string const& cause) {
-    throw InputError(Problem{"--exclude", cause, "pick among " + list_integers(all)});
+    throw InputError(Problem{"--exclude", cause, "pick among " + list_configs(all)});
   };
-  for (auto const range : input.exclude) {
-    auto const holds = [&](int config) { return range.holds(config); };
-    if (std::ranges::none_of(all, holds)) {
-      refuse(range.first == range.last
-                 ? fmt::format("there is no configuration {}", range.first)
-                 : fmt::format("there is no configuration from {} to {}", range.first, range.last));
-    }
+  for (auto const& range : input.exclude) {
+    auto const holds = [&](Config const& config) { return range.holds(config); };
+    if (std::ranges::none_of(all, holds)) refuse("there is no " + range.describe());
     std::erase_if(configs, holds);
   }
   if (configs.empty()) refuse("no configuration is left");
   return configs;
+}
+
+void set_weights(AnalysisInput const& input, std::vector<double> recorded, analysis::Data& data) {
+  if (input.weights.empty() && recorded.empty()) return;
+  if (!input.weights.empty() && !recorded.empty())
+    data.notes.emplace_back("The weights of --weights take the place of the ensemble's own.");
+  if (!input.weights.empty()) recorded = read_weights(input.weights, data.configs);
+  require_usable(recorded, (input.weights.empty() ? input.files.front() : input.weights).string());
+  data.weights = relative_weights(std::move(recorded));
 }
 
 CorrelatorFiles::CorrelatorFiles(AnalysisInput input, std::vector<std::string> const& correlators)
@@ -59,7 +66,8 @@ CorrelatorFiles::CorrelatorFiles(AnalysisInput input, std::vector<std::string> c
                              "name each operator once"});
   }
   if (are_ours(input_.files)) {
-    auto const& ensemble = content_.emplace<results::Ensemble>(gather(input_.files));
+    auto const& ensemble = content_.emplace<results::Ensemble>(
+        gather(input_.files, {.has_other_weights = !input_.weights.empty()}));
     for (auto const& correlator : ensemble.correlators) names_.push_back(correlator.name);
   } else {
     auto const& set = content_.emplace<results::DataSet>(read_data_sets(input_, correlators));
@@ -69,7 +77,14 @@ CorrelatorFiles::CorrelatorFiles(AnalysisInput input, std::vector<std::string> c
 
 analysis::Data CorrelatorFiles::load(std::string const& correlator) {
   input_.correlator = correlator;
-  return std::visit([&](auto const& content) { return load_from(content, names_, input_); },
-                    content_);
+  auto data =
+      std::visit([&](auto const& content) { return load_from(content, names_, input_); }, content_);
+  if (data.weights.empty()) return data;
+  for (auto* const values : {&data.values, &data.sink_one_points, &data.source_one_points}) {
+    std::size_t const each = values->size() / data.configs.size();
+    reweight(data.weights,
+             [&](std::size_t config) { return std::span(*values).subspan(config * each, each); });
+  }
+  return data;
 }
 }  // namespace quarkloom::ensemble

@@ -28,6 +28,7 @@ struct AnalysisInput {
   /// --backward: even, odd or other for all of a data set, or even or odd for each operator.
   std::vector<std::string> backward;
   std::optional<int> label_columns;  // --label-columns, before the values of a plain table
+  std::filesystem::path weights;     // --weights; may be empty
 };
 
 /// Reads each file once, however many correlators are then loaded. All throw InputError.
@@ -39,7 +40,7 @@ class CorrelatorFiles {
   /// Of the correlators in the files, or a data set's keys.
   [[nodiscard]] std::vector<std::string> const& names() const { return names_; }
 
-  /// Configurations come in ascending order.
+  /// Configurations come by stream, in ascending order.
   [[nodiscard]] analysis::Data load(std::string const& correlator);
 
  private:

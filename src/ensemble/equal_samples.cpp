@@ -30,8 +30,8 @@ bool agree(std::span<Complex const> a, std::span<Complex const> b, std::size_t s
 
 /// Pairs of members with equal values of one correlator. Those have nearly equal sums of moduli,
 /// so only neighbours in the order of that sum need be compared.
-std::vector<std::pair<int, int>> equal_members(results::Ensemble const& ensemble,
-                                               std::size_t correlator) {
+std::vector<std::pair<Config, Config>> equal_members(results::Ensemble const& ensemble,
+                                                     std::size_t correlator) {
   std::size_t const separations = ensemble.separations.size();
   // Among thousands of true samples, one or two numbers can agree to many digits by chance.
   double const tolerance = separations < 3 ? 1e-13 : separations < 6 ? 1e-8 : 1e-6;
@@ -43,7 +43,7 @@ std::vector<std::pair<int, int>> equal_members(results::Ensemble const& ensemble
     if (size > 0) sorted.emplace_back(size, &member);
   }
   std::ranges::sort(sorted);
-  std::vector<std::pair<int, int>> pairs;
+  std::vector<std::pair<Config, Config>> pairs;
   for (auto own = sorted.begin(); own != sorted.end(); ++own) {
     for (auto next = own + 1; next != sorted.end() && next->first <= own->first * (1 + tolerance);
          ++next) {
@@ -67,24 +67,25 @@ void RepeatedInputs::add(fs::path const& path, results::Output const& output) {
     if (name.kind == provenance::ArrayName::Kind::elemental) continue;
     std::uint64_t sum = 0;
     for (auto const& [row, hash] : fingerprint.rows) sum += hash;
-    int const config = configs_.try_emplace(sum, output.config).first->second;
+    auto const& config = configs_.try_emplace(sum, output.config).first->second;
     if (config == output.config) continue;
     throw InputError(Problem{path.string(),
-                             fmt::format("configurations {} and {} have equal values in {}", config,
-                                         output.config, describe(name)),
+                             fmt::format("configurations {} and {} have equal values in {}",
+                                         name_of(config), name_of(output.config), describe(name)),
                              equal_remedy});
   }
 }
 
-void find_equal_samples(results::Ensemble const& ensemble, std::map<int, fs::path> const& origins,
-                        Problems& problems) {
+void find_equal_samples(results::Ensemble const& ensemble,
+                        std::map<Config, fs::path> const& origins, Problems& problems) {
   for (std::size_t k = 0; k < ensemble.correlators.size(); ++k) {
     auto const pairs = equal_members(ensemble, k);
     for (auto const& [first, second] : pairs) {
-      problems.add({origins.at(second).string(),
-                    fmt::format("configurations {} and {} have equal values in the correlator {}",
-                                first, second, printable(ensemble.correlators[k].name)),
-                    equal_remedy});
+      problems.add(
+          {origins.at(second).string(),
+           fmt::format("configurations {} and {} have equal values in the correlator {}",
+                       name_of(first), name_of(second), printable(ensemble.correlators[k].name)),
+           equal_remedy});
     }
     if (!pairs.empty()) return;
   }

@@ -14,10 +14,10 @@ class RepeatedInputs {
   void add(std::filesystem::path const& path, results::Output const& output);
 
  private:
-  std::map<std::uint64_t, int> configs_;  // by hash
+  std::map<std::uint64_t, Config> configs_;  // by hash
 };
 
 /// Adds a problem for configurations that agree, up to rounding, in a correlator that is not zero.
 void find_equal_samples(results::Ensemble const& ensemble,
-                        std::map<int, std::filesystem::path> const& origins, Problems& problems);
+                        std::map<Config, std::filesystem::path> const& origins, Problems& problems);
 }  // namespace quarkloom::ensemble

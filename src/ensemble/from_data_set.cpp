@@ -219,9 +219,12 @@ analysis::Data load_from(results::DataSet const& set, Names const& names,
   set_times(input, first, data);
   std::vector<int> numbers(first.count());
   std::iota(numbers.begin(), numbers.end(), 1);
-  data.configs = kept_configs(input, numbers);
-  for (auto const& key : elements) refuse_copies(set.at(key), key, data.configs);
-  for (int const number : data.configs) {
+  data.configs = kept_configs(input, {numbers.begin(), numbers.end()});
+  set_weights(input, {}, data);
+  numbers.resize(data.configs.size());
+  std::ranges::transform(data.configs, numbers.begin(), &Config::number);
+  for (auto const& key : elements) refuse_copies(set.at(key), key, numbers);
+  for (int const number : numbers) {
     for (auto const& key : elements) {
       auto const sample = sample_of(set.at(key), number);
       data.values.insert(data.values.end(), sample.begin(), sample.end());

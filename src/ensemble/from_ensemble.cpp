@@ -96,13 +96,13 @@ analysis::TimeModel time_model(results::Ensemble const& ensemble,
   return model;
 }
 
-bool is_kept(analysis::Data const& data, int config) {
+bool is_kept(analysis::Data const& data, Config const& config) {
   return std::ranges::binary_search(data.configs, config);
 }
 
 /// Whether there is a vacuum term to subtract. Throws InputError if there is, but it is unknown.
 bool has_vacuum_term(results::Ensemble const& ensemble, analysis::Data const& data) {
-  std::vector<int> lacking;
+  std::vector<Config> lacking;
   int sides = 0;
   int sides_with_a_mean = 0;
   for (auto const* names : {&data.sinks, &data.sources}) {
@@ -116,7 +116,7 @@ bool has_vacuum_term(results::Ensemble const& ensemble, analysis::Data const& da
       // What is odd under the reflection of time vanishes in the mean.
       has_a_mean = has_a_mean || traits.time_reversal != -1 || !data.time.period;
       lacking = lacking_one_points(ensemble, index);
-      std::erase_if(lacking, [&](int config) { return !is_kept(data, config); });
+      std::erase_if(lacking, [&](Config const& config) { return !is_kept(data, config); });
     }
     sides += has_one_point;
     sides_with_a_mean += has_a_mean;
@@ -128,7 +128,7 @@ bool has_vacuum_term(results::Ensemble const& ensemble, analysis::Data const& da
       data.name,
       "this correlator has a vacuum term, but outputs of format version 1 lack the one-point "
       "functions that give it: configurations " +
-          list_integers(lacking),
+          list_configs(lacking),
       "run those again with --overwrite and --configs, or leave them out with --exclude; if a "
       "symmetry makes the term vanish, pass --no-vacuum-subtraction"});
 }
@@ -140,12 +140,13 @@ void add_one_points(results::Ensemble const& ensemble, Members const& members,
                     analysis::Data& data) {
   std::size_t const times = data.separations.size();
   std::vector<Complex> source_means(data.sources.size());
-  for (auto const* member : members) {
+  for (std::size_t config = 0; config < members.size(); ++config) {
     for (std::size_t b = 0; b < data.sources.size(); ++b) {
       Complex const value =
-          member->at_source[results::index_of(ensemble.operators, data.sources[b])];
+          members[config]->at_source[results::index_of(ensemble.operators, data.sources[b])];
       data.source_one_points.push_back(std::conj(value));
-      source_means[b] += value / static_cast<double>(members.size());
+      source_means[b] += (data.weights.empty() ? 1 : data.weights[config]) * value /
+                         static_cast<double>(members.size());
     }
   }
   for (std::size_t config = 0; config < members.size(); ++config) {
@@ -171,15 +172,15 @@ analysis::Data load_from(results::Ensemble const& ensemble, Names const& names,
   check_times(input, ensemble.geometry);
   auto const part = sub_matrix(whole, input.operators);
 
-  std::vector<int> configs(ensemble.members.size());
-  std::ranges::transform(ensemble.members, configs.begin(), &results::Member::config);
-  analysis::Data data{whole.name, kept_configs(input, configs), ensemble.separations, part.sinks,
-                      part.sources};
+  analysis::Data data{whole.name, kept_configs(input, ensemble.configs()), ensemble.separations,
+                      part.sinks, part.sources};
   std::size_t const times = data.separations.size();
   Members members;
+  std::vector<double> weights;
   for (auto const& member : ensemble.members) {
     if (!is_kept(data, member.config)) continue;
     members.push_back(&member);
+    if (member.weight) weights.push_back(*member.weight);
     for (auto const& sink : part.sinks) {
       for (auto const& source : part.sources) {
         std::size_t const element =
@@ -190,7 +191,15 @@ analysis::Data load_from(results::Ensemble const& ensemble, Names const& names,
     }
   }
   data.time = time_model(ensemble, part);
-  if (input.subtract_vacuum && has_vacuum_term(ensemble, data))
+  set_weights(input, std::move(weights), data);
+  if (input.subtract_vacuum && whole.lacks_one_points) {
+    throw InputError(Problem{data.name,
+                             "this is an average of matrices with a vacuum term, which cannot be "
+                             "subtracted from their mean",
+                             "if a symmetry makes the term vanish, pass --no-vacuum-subtraction; "
+                             "if not, give each matrix its own correlator"});
+  }
+  if (input.subtract_vacuum && whole.matrices == 1 && has_vacuum_term(ensemble, data))
     add_one_points(ensemble, members, data);
   return data;
 }

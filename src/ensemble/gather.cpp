@@ -42,26 +42,30 @@ void require_not_superseded(fs::path const& path) {
 
 class Gatherer {
  public:
-  explicit Gatherer(bool same_ensemble) : same_ensemble_(same_ensemble) {}
+  explicit Gatherer(Leniency leniency) : leniency_(leniency) {}
 
   void add(fs::path const& path) {
     auto const output = read_if_output(path);
-    results::Ensemble part = output ? part_of(*output) : results::read_ensemble(path);
+    results::Ensemble part = output ? results::ensemble_of(*output) : results::read_ensemble(path);
+    part.identity = common_part(output ? output->identity : part.identity);
     auto members = std::exchange(part.members, {});
     if (whole_.members.empty()) {
       whole_ = part;
       first_ = path;
     }
     require_same_ensemble(part, path);
-    if (!same_ensemble_) inputs_.add(path, recorded(part.deck_text), output ? &*output : nullptr);
+    if (!whole_.members.empty()) require_alike(members.front(), path);
+    if (!leniency_.same_ensemble)
+      inputs_.add(path, recorded(part.deck_text), output ? &*output : nullptr);
     if (output) repeated_.add(path, *output);
     for (auto& member : members) {
       auto const [at, is_new] = origins_.try_emplace(member.config, path);
       if (!is_new) {
-        throw InputError(Problem{
-            path.string(),
-            fmt::format("configuration {} is also in {}", member.config, at->second.string()),
-            "name each configuration once, and the files of one ensemble only"});
+        throw InputError(Problem{path.string(),
+                                 fmt::format("configuration {} is also in {}",
+                                             name_of(member.config), at->second.string()),
+                                 "name each configuration once, and the files of one ensemble "
+                                 "only; for replicas, give the deck streams"});
       }
       // The result then does not depend on the order of the files.
       if (at == origins_.begin()) whole_.deck_text = part.deck_text;
@@ -101,23 +105,17 @@ class Gatherer {
     return output;
   }
 
-  static results::Ensemble part_of(results::Output const& output) {
-    auto part = results::ensemble_of(output);
-    part.identity = common_part(output.identity);
-    return part;
-  }
-
   void derive_traits(results::Output& output, fs::path const& path) {
     auto const& deck = recorded(output.deck_text);
-    auto const vacuum = study::vacuum_operators(deck);
+    auto const traits = study::traits_of(deck, study::vacuum_operators(deck));
     for (auto& op : output.operators) {
       auto const at = std::ranges::find(deck.operators, op.name, &deck::NamedOperator::name);
-      if (at == deck.operators.end()) {
+      if (!traits.contains(static_cast<int>(at - deck.operators.begin()))) {
         throw InputError(Problem{path.string(),
                                  "the deck that it records does not define " + printable(op.name),
                                  "run this configuration again with --overwrite"});
       }
-      op.traits = study::traits_of(deck, static_cast<int>(at - deck.operators.begin()), vacuum);
+      op.traits = traits.at(static_cast<int>(at - deck.operators.begin()));
     }
   }
 
@@ -133,7 +131,23 @@ class Gatherer {
           Problem{path.string(),
                   fmt::format("this belongs to another deck or ensemble than {}: it differs in {}",
                               first_.string(), printable(*names)),
-                  "name the files of one deck and one ensemble only"});
+                  "name the files of one deck and one ensemble only; if the deck was extended, run "
+                  "it to the end"});
+    }
+  }
+
+  void require_alike(results::Member const& member, fs::path const& path) const {
+    auto const& first = whole_.members.front();
+    if (member.config.stream.empty() != first.config.stream.empty()) {
+      throw InputError(Problem{
+          path.string(), fmt::format("of this and {}, only one names its stream", first_.string()),
+          "run the deck with streams over all outputs, which names them without computing "
+          "anything"});
+    }
+    if (member.weight.has_value() != first.weight.has_value() && !leniency_.has_other_weights) {
+      throw InputError(Problem{path.string(),
+                               fmt::format("of this and {}, only one has weights", first_.string()),
+                               "give --weights for all"});
     }
   }
 
@@ -149,10 +163,10 @@ class Gatherer {
     }
   }
 
-  bool same_ensemble_;
+  Leniency leniency_;
   results::Ensemble whole_;
   fs::path first_;
-  std::map<int, fs::path> origins_;
+  std::map<Config, fs::path> origins_;
   std::map<std::string, deck::Deck> decks_;  // by text
   InputComparison inputs_;
   RepeatedInputs repeated_;
@@ -187,17 +201,17 @@ std::vector<fs::path> with_folders_opened(std::vector<fs::path> const& paths) {
   return files;
 }
 
-results::Ensemble gather(std::vector<fs::path> const& files, bool same_ensemble) {
+results::Ensemble gather(std::vector<fs::path> const& files, Leniency leniency) {
   Problems problems;
-  Gatherer gatherer(same_ensemble);
+  Gatherer gatherer(leniency);
   for (auto file = files.begin(); file != files.end() && !problems.is_full(); ++file)
     problems.collect([&] { gatherer.add(*file); });
   problems.throw_if_any();
   return gatherer.take();
 }
 
-std::vector<int> lacking_one_points(results::Ensemble const& ensemble, std::size_t index) {
-  std::vector<int> configs;
+std::vector<Config> lacking_one_points(results::Ensemble const& ensemble, std::size_t index) {
+  std::vector<Config> configs;
   for (auto const& member : ensemble.members) {
     if (std::isnan(member.at_sink[index * ensemble.separations.size()].real()) &&
         std::isnan(member.at_source[index].real())) {

@@ -44,7 +44,8 @@ std::map<std::string, std::string> names_by_role(deck::Deck const& deck) {
 }
 
 /// Where the deck is now, if the output still lies where that deck puts it.
-std::optional<fs::path> folder_of_deck(deck::Deck const& deck, int config, fs::path const& output) {
+std::optional<fs::path> folder_of_deck(deck::Deck const& deck, Config const& config,
+                                       fs::path const& output) {
   auto const relative = deck.output.at(config).lexically_normal();
   if (relative.empty() || relative.is_absolute()) return {};
   fs::path folder = fs::absolute(output).lexically_normal();
@@ -54,8 +55,9 @@ std::optional<fs::path> folder_of_deck(deck::Deck const& deck, int config, fs::p
   return folder;
 }
 
-deck::Deck inputs_in(fs::path const& folder, deck::Deck const& deck) {
-  deck::Deck moved{.sources = deck.sources,
+deck::Deck inputs_in(fs::path const& folder, deck::Deck const& deck,
+                     std::vector<int> const& sources) {
+  deck::Deck moved{.sources = {{sources}},
                    .quarks = deck.quarks,
                    .flavors = deck.flavors,
                    .elementals = deck.elementals,
@@ -71,7 +73,7 @@ deck::Deck inputs_in(fs::path const& folder, deck::Deck const& deck) {
 }
 
 /// The quarks' files that still exist.
-std::vector<fs::path> quark_files(deck::Deck const& deck, int config) {
+std::vector<fs::path> quark_files(deck::Deck const& deck, Config const& config) {
   std::vector<fs::path> paths;
   for (auto const& [role, pattern] : inputs_by_role(deck)) {
     if (!role.starts_with("flavor")) continue;
@@ -141,8 +143,8 @@ void InputComparison::add(fs::path const& path, deck::Deck const& deck,
   }
   auto const in_place = folder_of_deck(deck, output->config, path);
   if (!in_place && output->deck_folder.empty()) return;
-  Located own{path, inputs_in(in_place.value_or(output->deck_folder), deck), output->config,
-              in_place.has_value()};
+  Located own{path, inputs_in(in_place.value_or(output->deck_folder), deck, output->source_times),
+              output->config, in_place.has_value()};
   if (first_) {
     compare_folders(own);
   } else {
@@ -173,7 +175,7 @@ void InputComparison::compare_folders(Located const& other) const {
   for (auto const& [role, pattern] : inputs_by_role(other.deck)) {
     if (!usual.contains(role)) continue;
     // Either campaign may hold links to the inputs of its own configurations only.
-    auto const resolve = [](deck::PathPattern const& input, int config) {
+    auto const resolve = [](deck::PathPattern const& input, Config const& config) {
       std::error_code ignored;
       return fs::weakly_canonical(input.at(config), ignored);
     };
@@ -214,7 +216,8 @@ void InputComparison::find_changed_inputs(Problems& problems) const {
 }
 
 void InputComparison::find_stale(results::Ensemble const& whole,
-                                 std::map<int, fs::path> const& origins, Problems& problems) const {
+                                 std::map<Config, fs::path> const& origins,
+                                 Problems& problems) const {
   find_changed_inputs(problems);
   if (!first_) return;
   for (auto const& member : whole.members) {
@@ -225,8 +228,8 @@ void InputComparison::find_stale(results::Ensemble const& whole,
         !supersedes(output, whole, member))
       continue;
     problems.add({origin.string(),
-                  fmt::format("its configuration {} has been superseded by {}", member.config,
-                              output.string()),
+                  fmt::format("its configuration {} has been superseded by {}",
+                              name_of(member.config), output.string()),
                   "collect the present outputs afresh; `quarkloom collect --same-ensemble` takes "
                   "it as it is"});
   }

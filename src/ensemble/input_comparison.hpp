@@ -22,13 +22,13 @@ class InputComparison {
   /// Adds a problem for each output whose inputs have changed since, if others' have not, and for
   /// each member of an ensemble file that the campaign has since computed anew.
   void find_stale(results::Ensemble const& whole,
-                  std::map<int, std::filesystem::path> const& origins, Problems& problems) const;
+                  std::map<Config, std::filesystem::path> const& origins, Problems& problems) const;
 
  private:
   struct Located {
     std::filesystem::path file;
     deck::Deck deck;  // its paths alone, in the folder that it is in
-    int config = 0;
+    Config config;
     bool is_in_place = false;  // the file lies where that deck puts it
   };
   void compare_folders(Located const& other) const;

@@ -18,10 +18,15 @@ namespace quarkloom::ensemble {
 /// Fills in a data set's separations and time model, from the options and a table's header.
 void set_times(AnalysisInput const& input, results::Samples const& samples, analysis::Data& data);
 
+/// Those of --weights, or else any that the files record for data.configs. CorrelatorFiles applies
+/// them.
+void set_weights(AnalysisInput const& input, std::vector<double> recorded, analysis::Data& data);
+
 /// The one of `names` that --correlator gives, or the only one. Throws InputError otherwise.
 [[nodiscard]] std::string choose_correlator(AnalysisInput const& input,
                                             std::vector<std::string> const& names);
 
 /// Those of `configs` that --exclude leaves. Throws InputError if it names others, or leaves none.
-[[nodiscard]] std::vector<int> kept_configs(AnalysisInput const& input, std::vector<int> configs);
+[[nodiscard]] std::vector<Config> kept_configs(AnalysisInput const& input,
+                                               std::vector<Config> configs);
 }  // namespace quarkloom::ensemble

@@ -86,7 +86,8 @@ std::optional<graph::Dag> sliced(graph::Dag const& whole, std::size_t budget) {
 
 class Fitter {
  public:
-  Fitter(graph::Dag const& dag, Pairs pairs, Loader const& loader, Constraints const& constraints)
+  Fitter(graph::Dag const& dag, Pairs pairs, InputSizes const& loader,
+         Constraints const& constraints)
       : dag_(&dag), pairs_(pairs), loader_(&loader), constraints_(constraints) {
     auto const& batch_limits = constraints.batch_limits;
     options_ = {.window_bytes = batch_limits.window_bytes,
@@ -250,13 +251,13 @@ class Fitter {
 
   graph::Dag const* dag_;
   Pairs pairs_;
-  Loader const* loader_;
+  InputSizes const* loader_;
   Constraints constraints_;
   schedule::Options options_;
 };
 }  // namespace
 
-Program fit(graph::Dag const& dag, Pairs pairs, Loader const& loader,
+Program fit(graph::Dag const& dag, Pairs pairs, InputSizes const& loader,
             Constraints const& constraints) {
   auto const blocks = schedule::cut_into_blocks(dag, [&](std::size_t member) {
     return constraints.batch_limits.block_bytes / member *

@@ -36,7 +36,7 @@ class BudgetError : public std::runtime_error {
 
 /// Throws BudgetError.
 [[nodiscard]] Program fit(graph::Dag const& dag, std::span<schedule::TimePair const> pairs,
-                          Loader const& loader, Constraints const& constraints);
+                          InputSizes const& loader, Constraints const& constraints);
 
 /// What Executor::run() will report: exact, unless the run is so long that it is extrapolated.
 [[nodiscard]] Statistics predict(Program const& program, std::span<schedule::TimePair const> pairs);

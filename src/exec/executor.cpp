@@ -48,7 +48,7 @@ Outcome& Outcome::operator+=(Outcome const& other) {
   return *this;
 }
 
-Staging::Staging(Program const& program, Loader const& loader) {
+Staging::Staging(Program const& program, InputSizes const& loader) {
   auto const& dag = program.schedule.dag;
   for (auto const& node : dag.nodes) {
     if (!node.is_input()) continue;

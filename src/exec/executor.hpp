@@ -13,15 +13,19 @@
 
 namespace quarkloom::exec {
 /// The inputs of a DAG. Times that an input does not depend on are to be ignored.
-class Loader {
+/// All that planning must know of the inputs.
+class InputSizes {
  public:
-  Loader() = default;
-  Loader(Loader const&) = delete;
-  Loader& operator=(Loader const&) = delete;
-  virtual ~Loader() = default;
+  InputSizes() = default;
+  InputSizes(InputSizes const&) = delete;
+  InputSizes& operator=(InputSizes const&) = delete;
+  virtual ~InputSizes() = default;
 
   [[nodiscard]] virtual std::size_t staging_size(int input) const = 0;
+};
 
+class Loader : public InputSizes {
+ public:
   /// Called by any of the program's readers, in the order of the commands if there is only one.
   virtual void read(int input, schedule::TimePair times, std::span<Complex> staging) const = 0;
 
@@ -63,7 +67,7 @@ struct Staging {
   int buffers = 0;
   std::size_t elements = 0;  // of each
 
-  Staging(Program const& program, Loader const& loader);
+  Staging(Program const& program, InputSizes const& loader);
   [[nodiscard]] std::size_t bytes() const { return buffers * elements * sizeof(Complex); }
 };
 

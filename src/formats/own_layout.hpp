@@ -21,7 +21,7 @@ inline constexpr FileVersion elemental_format{"quarkloom-elementals", 1};
 inline constexpr FileVersion eigenvector_format{"quarkloom-eigenvectors", 1};
 inline constexpr FileVersion checkpoint_format{"quarkloom-checkpoint", 3};
 inline constexpr FileVersion output_format{"quarkloom-correlators", 3};
-inline constexpr FileVersion ensemble_format{"quarkloom-ensemble", 1};
+inline constexpr FileVersion ensemble_format{"quarkloom-ensemble", 2};
 inline constexpr FileVersion hadrons_correlator_format{"quarkloom-hadrons-correlators", 1};
 
 void write_format(hdf5::Handle const& file, FileVersion const& format);

@@ -64,14 +64,17 @@ struct Needs {
   formats::Layout elementals_layout;
   std::optional<std::filesystem::path> baryons_path;  // in our format, if not with the mesons
   std::string baryons_place;
+  std::vector<int> backward;  // source times whose separations count downward
+  std::string backward_place;
 };
 
 /// The 16 spin blocks, [sink vector, source vector] each, of g5 tau(to, from) in the Dirac-Pauli
 /// basis. Block 4 a + b has sink spin a and source spin b. The factor g5 turns g5-hermiticity into
 /// plain hermiticity, which is checked and then made exact where the quark has it and to == from.
 struct LineRequest {
-  int quark = 0;         // index into Needs::quarks
-  int to = 0, from = 0;  // times in 0 ... nt - 1
+  int quark = 0;              // index into Needs::quarks
+  int to = 0, from = 0;       // times in 0 ... nt - 1
+  bool is_reflected = false;  // for a backward source; see SpinRotation
 };
 
 /// One block, [i, j] or [i, j, k]. A local baryon is checked and made exactly antisymmetric. A

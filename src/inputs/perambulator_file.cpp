@@ -58,6 +58,7 @@ PerambulatorFile::PerambulatorFile(QuarkNeeds quark)
       store_(quark_.layout.format->perambulators.open(paths_of(quark_))),
       found_(store_->describe()),
       rotation_(found_.basis),
+      reflection_(found_.basis, true),
       gaps_(found_.basis, quark_.used_spins, "vector") {}
 
 files::ComplexArray const& PerambulatorFile::open_source(int t0) {
@@ -89,7 +90,7 @@ void PerambulatorFile::report_missing(std::vector<int> const& missing, Times con
   std::vector<int> sources;
   std::vector<int> sinks;
   for (int const t : missing) {
-    (std::ranges::count(times.sources, t) > 0 ? sources : sinks).push_back(t);
+    (times.sources.contains(t) ? sources : sinks).push_back(t);
   }
   auto const describe = [&](std::vector<int> const& absent) {
     return fmt::format("quark {} lacks {} (the file has the source times {})", quark_.name,
@@ -125,18 +126,16 @@ void PerambulatorFile::read(LineRequest const& line, std::size_t vectors,
   if (!quark_.vouched.zeros) blank_rows_.check(dataset, row, extents, staging);
 }
 
-bool PerambulatorFile::convert_on(tensor::Converter& device, files::ComplexArray const& dataset,
-                                  bool hermitian, std::size_t vectors, std::span<Complex const> raw,
+bool PerambulatorFile::convert_on(tensor::Converter& device, LineRequest const& line,
+                                  std::size_t vectors, std::span<Complex const> raw,
                                   std::span<Complex* const> blocks) const {
   using Symmetry = tensor::Conversion::Symmetry;
+  auto const& dataset = *opened_.at(line.from);
+  bool const hermitian = quark_.g5_hermitian && line.to == line.from;
   tensor::RawValues const values{raw.data(), dataset.single_precision(), dataset.fill()};
-  tensor::Conversion conversion{hermitian ? Symmetry::adjoint : Symmetry::none,
-                                values,
-                                values,
-                                spins,
-                                vectors,
-                                vectors,
-                                rotation_.sums()};
+  tensor::Conversion conversion{
+      hermitian ? Symmetry::adjoint : Symmetry::none,      values, values, spins, vectors, vectors,
+      (line.is_reflected ? reflection_ : rotation_).sums()};
   std::ranges::copy(blocks.first(spin_blocks), conversion.results.begin());
   auto const survey = device.convert(conversion);
   if (!std::isnormal(survey.norm) ||
@@ -155,7 +154,7 @@ void PerambulatorFile::convert(LineRequest const& line, std::size_t vectors,
   int const row = physics::wrap(line.to - line.from, nt());
   bool const hermitian = quark_.g5_hermitian && row == 0;
   if (device != nullptr) {
-    if (convert_on(*device, dataset, hermitian, vectors, staging, blocks)) return;
+    if (convert_on(*device, line, vectors, staging, blocks)) return;
     blocks = no_blocks;
   }
   dataset.widen(staging);
@@ -168,8 +167,9 @@ void PerambulatorFile::convert(LineRequest const& line, std::size_t vectors,
     if (auto const gap = gaps_.find(staging, vectors, dataset.fill()); !gap.empty())
       throw InputError(files::partly_written(dataset.place(), fmt::format("row {}", row), gap));
   }
+  auto const& rotation = line.is_reflected ? reflection_ : rotation_;
   double const norm =
-      hermitian ? rotation_.apply_in_place(staging) : rotation_.apply(staging, blocks);
+      hermitian ? rotation.apply_in_place(staging) : rotation.apply(staging, blocks);
   if (!std::isfinite(norm)) throw InputError(files::not_finite(dataset.place(), "row", row));
   if (!hermitian) return;
 

@@ -46,16 +46,15 @@ class PerambulatorFile {
 
  private:
   /// Returns whether the values are plainly sound, so that the host's checks would pass them.
-  bool convert_on(tensor::Converter& device, files::ComplexArray const& dataset, bool hermitian,
-                  std::size_t vectors, std::span<Complex const> raw,
-                  std::span<Complex* const> blocks) const;
+  bool convert_on(tensor::Converter& device, LineRequest const& line, std::size_t vectors,
+                  std::span<Complex const> raw, std::span<Complex* const> blocks) const;
   void report_missing(std::vector<int> const& missing, Times const& times,
                       Problems& problems) const;
 
   QuarkNeeds quark_;
   std::unique_ptr<formats::PerambulatorStore> store_;
   formats::PerambulatorStore::Description found_;
-  SpinRotation rotation_;
+  SpinRotation rotation_, reflection_;
   LineGaps gaps_;
   mutable BlankRows blank_rows_{"row"};  // only read() touches this
   std::map<int, std::unique_ptr<files::ComplexArray>> opened_;

@@ -27,8 +27,9 @@ void add_blocks(tensor::BlockSum const& sum, Complex const* in, std::size_t stri
 }
 }  // namespace
 
-SpinRotation::SpinRotation(physics::GammaBasis basis) {
-  auto const rotation = physics::to_dirac_pauli(basis);
+SpinRotation::SpinRotation(physics::GammaBasis basis, bool reflects_time) {
+  auto rotation = physics::to_dirac_pauli(basis);
+  if (reflects_time) rotation = physics::gamma(4) * physics::gamma(5) * rotation;
   auto const left = physics::gamma(5) * rotation;
   for (int to = 0; to < spins * spins; ++to) {
     auto& [blocks, weights, terms] = sums_.at(to);

@@ -18,7 +18,8 @@ inline constexpr std::array<Complex*, spin_blocks> no_blocks{};
 
 class SpinRotation {
  public:
-  explicit SpinRotation(physics::GammaBasis basis);
+  /// A reflection of time first turns tau into R tau R^-1, with R = g4 g5.
+  explicit SpinRotation(physics::GammaBasis basis, bool reflects_time = false);
 
   /// Reads 16 consecutive blocks from `in`, and writes each block of `out` that is not null. The
   /// two must not overlap. Returns the squared norm of all of `in`.

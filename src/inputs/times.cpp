@@ -18,52 +18,66 @@ std::vector<int> take_outside(std::vector<int>& values, int low, int high) {
   std::erase_if(values, outside);
   return taken;
 }
-}  // namespace
 
-Times check_times(Needs const& needs, physics::Geometry const& lattice, Problems& problems) {
+/// `direction` is -1 for backward sources.
+void add_pairs(std::vector<int> sources, int direction, std::vector<int> separations,
+               Needs const& needs, physics::Geometry const& lattice, Times& times,
+               Problems& problems) {
   int const nt = lattice.nt;
-  Times times{needs.sources, needs.separations, {}};
-  if (auto const bad = take_outside(times.sources, 0, nt - 1); !bad.empty()) {
-    problems.add({needs.sources_place,
+  if (auto const bad = take_outside(sources, 0, nt - 1); !bad.empty()) {
+    problems.add({direction > 0 ? needs.sources_place : needs.backward_place,
                   fmt::format("the lattice has nt = {}, so these are not source times: {}", nt,
                               list_integers(bad)),
                   fmt::format("choose sources from 0 to {}", nt - 1)});
   }
-  if (auto const bad = take_outside(times.separations, 1 - nt, nt - 1); !bad.empty()) {
+  if (lattice.boundary == physics::Boundary::open && !sources.empty()) {
+    auto const [first, last] = std::ranges::minmax(sources);
+    auto const [low, high] =
+        direction > 0 ? std::pair{-first, nt - 1 - last} : std::pair{last + 1 - nt, first};
+    if (auto const bad = take_outside(separations, low, high); !bad.empty()) {
+      problems.add(
+          {needs.separations_place,
+           fmt::format("with the {}sources {} and nt = {}, these separations cross the open "
+                       "time boundary: {}",
+                       direction > 0 ? "" : "backward ", list_integers(sources), nt,
+                       list_integers(bad)),
+           fmt::format("choose separations from {} to {}, or move the sources", low, high)});
+    }
+  }
+  times.sources.insert(sources.begin(), sources.end());
+  for (int const t0 : sources) {
+    for (int const dt : separations)
+      times.pairs.emplace(t0, physics::wrap(t0 + direction * dt, nt));
+  }
+}
+}  // namespace
+
+Times check_times(Needs const& needs, physics::Geometry const& lattice, Problems& problems) {
+  int const nt = lattice.nt;
+  auto separations = needs.separations;
+  if (auto const bad = take_outside(separations, 1 - nt, nt - 1); !bad.empty()) {
     problems.add({needs.separations_place,
                   fmt::format("the lattice has nt = {}, so these separations are too long: {}", nt,
                               list_integers(bad)),
                   fmt::format("choose separations from {} to {}", 1 - nt, nt - 1)});
   }
-  if (lattice.boundary == physics::Boundary::open && !times.sources.empty()) {
-    auto const [first, last] = std::ranges::minmax(times.sources);
-    if (auto const bad = take_outside(times.separations, -first, nt - 1 - last); !bad.empty()) {
-      problems.add({needs.separations_place,
-                    fmt::format("with the sources {} and nt = {}, these separations cross the open "
-                                "time boundary: {}",
-                                list_integers(times.sources), nt, list_integers(bad)),
-                    fmt::format("choose separations from {} to {}, or move the sources", -first,
-                                nt - 1 - last)});
-    }
-  }
-  std::set<int> slices(times.sources.begin(), times.sources.end());
-  for (int const t0 : times.sources) {
-    for (int const dt : times.separations) slices.insert(physics::wrap(t0 + dt, nt));
-  }
+  Times times;
+  add_pairs(needs.sources, 1, separations, needs, lattice, times, problems);
+  add_pairs(needs.backward, -1, separations, needs, lattice, times, problems);
+  std::set<int> slices = times.sources;
+  for (auto const& [source, sink] : times.pairs) slices.insert(sink);
   times.slices.assign(slices.begin(), slices.end());
   return times;
 }
 
 std::map<int, std::set<int>> rows_of_lines(QuarkNeeds const& quark, Times const& times, int nt) {
   std::map<int, std::set<int>> rows;
-  for (int const t0 : times.sources) {
-    for (int const dt : times.separations) {
-      auto const time = [&](physics::Side side) {
-        return side == physics::Side::sink ? physics::wrap(t0 + dt, nt) : t0;
-      };
-      for (auto const [to, from] : quark.lines)
-        rows[time(from)].insert(physics::wrap(time(to) - time(from), nt));
-    }
+  for (auto const& pair : times.pairs) {
+    auto const time = [&](physics::Side side) {
+      return side == physics::Side::sink ? pair.second : pair.first;
+    };
+    for (auto const [to, from] : quark.lines)
+      rows[time(from)].insert(physics::wrap(time(to) - time(from), nt));
   }
   return rows;
 }

@@ -8,10 +8,10 @@
 #include "inputs/inputs.hpp"
 
 namespace quarkloom::inputs {
-/// Every source is paired with every separation.
 struct Times {
-  std::vector<int> sources, separations;
-  std::vector<int> slices;  // every source and sink time, sorted
+  std::set<int> sources;                // of either direction
+  std::set<std::pair<int, int>> pairs;  // a source and a sink time
+  std::vector<int> slices;              // every source and sink time, sorted
 };
 
 /// Adds a problem for times that do not fit the lattice, and returns the others.

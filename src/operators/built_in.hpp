@@ -16,6 +16,16 @@ K: {spins: *pseudoscalar, members: {Kp: &s_u "meson(sbar, G, u)", K0: &s_d "meso
 Kbar: {spins: *pseudoscalar, members: {Kbar0: &d_s "meson(dbar, G, s)", Km: &u_s "-meson(ubar, G, s)"}}
 D: {spins: *pseudoscalar, members: {Dp: &d_c "meson(dbar, G, c)", D0: &u_c "-meson(ubar, G, c)"}}
 Dbar: {spins: *pseudoscalar, members: {Dbar0: &c_u "meson(cbar, G, u)", Dm: &c_d "meson(cbar, G, d)"}}
+Ds: {spins: *pseudoscalar, members: {Dsp: &s_c "meson(sbar, G, c)"}}
+Dsbar: {spins: *pseudoscalar, members: {Dsm: &c_s "meson(cbar, G, s)"}}
+etac: {spins: *pseudoscalar, members: {etac: &c_c "meson(cbar, G, c)"}}
+B: {spins: *pseudoscalar, members: {Bp: &b_u "meson(bbar, G, u)", B0: &b_d "meson(bbar, G, d)"}}
+Bbar: {spins: *pseudoscalar, members: {Bbar0: &d_b "meson(dbar, G, b)", Bm: &u_b "-meson(ubar, G, b)"}}
+Bs: {spins: *pseudoscalar, members: {Bs0: &b_s "meson(bbar, G, s)"}}
+Bsbar: {spins: *pseudoscalar, members: {Bsbar0: &s_b "meson(sbar, G, b)"}}
+Bc: {spins: *pseudoscalar, members: {Bcp: &b_c "meson(bbar, G, c)"}}
+Bcbar: {spins: *pseudoscalar, members: {Bcm: &c_b "meson(cbar, G, b)"}}
+etab: {spins: *pseudoscalar, members: {etab: &b_b "meson(bbar, G, b)"}}
 sigma: {spins: 1, members: {sigma: *light}}
 
 rho: {spins: &vector {x: g1, y: g2, z: g3}, members: {rhop: *d_u, rho0: *neutral, rhom: *u_d}}
@@ -25,6 +35,16 @@ Kstar: {spins: *vector, members: {Kstarp: *s_u, Kstar0: *s_d}}
 Kbarstar: {spins: *vector, members: {Kbarstar0: *d_s, Kstarm: *u_s}}
 Dstar: {spins: *vector, members: {Dstarp: *d_c, Dstar0: *u_c}}
 Dbarstar: {spins: *vector, members: {Dbarstar0: *c_u, Dstarm: *c_d}}
+Dsstar: {spins: *vector, members: {Dsstarp: *s_c}}
+Dsbarstar: {spins: *vector, members: {Dsstarm: *c_s}}
+Jpsi: {spins: *vector, members: {Jpsi: *c_c}}
+Bstar: {spins: *vector, members: {Bstarp: *b_u, Bstar0: *b_d}}
+Bbarstar: {spins: *vector, members: {Bbarstar0: *d_b, Bstarm: *u_b}}
+Bsstar: {spins: *vector, members: {Bsstar0: *b_s}}
+Bsbarstar: {spins: *vector, members: {Bsbarstar0: *s_b}}
+Bcstar: {spins: *vector, members: {Bcstarp: *b_c}}
+Bcbarstar: {spins: *vector, members: {Bcstarm: *c_b}}
+Upsilon: {spins: *vector, members: {Upsilon: *b_b}}
 
 N:
   spins: &octet {up: [C*g5*Pp, 0], dn: [C*g5*Pp, 1]}

@@ -9,16 +9,6 @@
 #include "deck/limits.hpp"
 
 namespace quarkloom::operators {
-std::optional<int> parse_half_integer(std::string_view text) {
-  bool const is_fraction = text.ends_with("/2");
-  bool const has_half = text.ends_with(".5");
-  if (is_fraction || has_half || text.ends_with(".0")) text.remove_suffix(2);
-  auto const whole = deck::to_integer(text);
-  if (!whole || std::abs(*whole) > 1000) return {};
-  if (is_fraction) return whole;
-  return 2 * *whole + (has_half ? 1 : 0) * (text.starts_with('-') ? -1 : 1);
-}
-
 std::optional<physics::Momentum> parse_momentum(std::string_view text) {
   auto const parts = split_at_commas(text);
   physics::Momentum momentum{};

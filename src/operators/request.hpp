@@ -21,9 +21,6 @@ struct Request {
   std::optional<int> max_p2;         // --max-p2; by default the total momentum's, or 1 at rest
 };
 
-/// Twice the value of "3/2", "-0.5" or "1".
-[[nodiscard]] std::optional<int> parse_half_integer(std::string_view text);
-
 /// "0,0,-1"
 [[nodiscard]] std::optional<physics::Momentum> parse_momentum(std::string_view text);
 

@@ -177,14 +177,16 @@ void Table::add(std::string const& text, std::string const& file) {
 
 Multiplet const& Table::find(std::string name) const {
   if (auto const star = name.find('*'); star != std::string::npos) name.replace(star, 1, "star");
-  auto const found = multiplets_.find(name);
+  std::string plain = name;
+  std::erase_if(plain, [](char c) { return c == '_' || c == '/'; });
+  auto const found = multiplets_.find(multiplets_.contains(name) ? name : plain);
   if (found == multiplets_.end()) {
     std::vector<std::string> names;
     names.reserve(multiplets_.size());
     for (auto const& entry : multiplets_) names.push_back(entry.first);
     throw InputError(
         Problem{"--hadrons", fmt::format("there is no hadron {}", deck::quote(name)),
-                fmt::format("choose from {}, or define it in a --table", fmt::join(names, ", "))});
+                fmt::format("choose from {}, or define it in a table", fmt::join(names, ", "))});
   }
   found->second.check();
   return found->second;

@@ -13,7 +13,7 @@ class Table {
   /// A file's hadron replaces an earlier one of its name. Throws InputError.
   explicit Table(std::vector<std::filesystem::path> const& files = {});
 
-  /// A * in the name stands for "star". Throws InputError.
+  /// A * in the name stands for "star", and eta_c or J/psi for etac or Jpsi. Throws InputError.
   [[nodiscard]] Multiplet const& find(std::string name) const;
 
   [[nodiscard]] std::map<std::string, Multiplet> const& all() const { return multiplets_; }

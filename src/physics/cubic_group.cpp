@@ -51,9 +51,13 @@ std::vector<CubicElement> little_group(Momentum const& momentum) {
 }
 
 std::optional<Orientation> orientation_of(Momentum const& momentum) {
-  auto const zeros = std::ranges::count(momentum, 0);
-  int const n = std::abs(std::ranges::max(momentum, {}, [](int p) { return std::abs(p); }));
-  Momentum const standard{zeros < 1 ? n : 0, zeros < 2 ? n : 0, n};
+  Momentum standard = momentum;
+  for (int& component : standard) component = std::abs(component);
+  std::ranges::sort(standard);
+  if (standard[0] > 0 && standard[0] != standard[1]) {
+    if (standard[1] != standard[2]) return {};
+    std::swap(standard[0], standard[2]);
+  }
   for (auto const& g : little_group({})) {
     if (g.parity == 1 && g(standard) == momentum) return Orientation{standard, g};
   }

@@ -25,10 +25,10 @@ struct CubicElement {
 [[nodiscard]] std::vector<CubicElement> little_group(Momentum const& momentum);
 
 struct Orientation {
-  Momentum standard{};    // zero, (0,0,n), (0,n,n) or (n,n,n), with positive n
+  Momentum standard{};    // (0,n,m) with 0 <= n <= m, or (n,n,m) with both positive
   CubicElement rotation;  // from there to the momentum
 };
 
-/// None if no rotation of the cube leads from a standard momentum to this one.
+/// None if the components have three different sizes, and none is zero.
 [[nodiscard]] std::optional<Orientation> orientation_of(Momentum const& momentum);
 }  // namespace quarkloom::physics

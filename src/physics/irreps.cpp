@@ -129,6 +129,24 @@ std::vector<Irrep> moving(SmallMatrix const& frame, int nonzero) {
   }
   return all;
 }
+
+/// A frame that has only a mirror. `frame` takes z to its normal, along which F1 has spin up.
+std::vector<Irrep> in_mirror(SmallMatrix const& frame) {
+  auto const spin = [=](int k) {
+    return [=](Element g) { return number((adjoint(frame) * g.spinor * frame)(k, k)); };
+  };
+  return {{"A1", false, [](Element) { return number(1); }},
+          {"A2", false, [](Element g) { return number(g.parity); }},
+          {"F1", true, spin(0)},
+          {"F2", true, spin(1)}};
+}
+
+/// Takes z to x for (0,n,m), and to x - y for (n,n,m).
+SmallMatrix mirror_frame(Momentum const& standard) {
+  Complex const turn = std::polar(1.0, standard[0] == 0 ? 0 : std::numbers::pi / 8);
+  return SmallMatrix{2, {turn, 0, 0, std::conj(turn)}} *
+         SmallMatrix{2, {1 / sqrt2, -1 / sqrt2, 1 / sqrt2, 1 / sqrt2}};
+}
 }  // namespace
 
 std::vector<Irrep> irreps_of(Momentum const& momentum) {
@@ -136,6 +154,8 @@ std::vector<Irrep> irreps_of(Momentum const& momentum) {
   if (nonzero == 0) return at_rest();
   auto const orientation = orientation_of(momentum);
   if (!orientation) return {};
+  if (little_group(momentum).size() == 2)
+    return in_mirror(orientation->rotation.spinor * mirror_frame(orientation->standard));
   return moving(orientation->rotation.spinor * standard_frame(nonzero), nonzero);
 }
 }  // namespace quarkloom::physics

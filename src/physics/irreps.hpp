@@ -16,7 +16,6 @@ struct Irrep {
   [[nodiscard]] int rows() const { return matrix({}).size; }
 };
 
-/// None unless the momentum is zero, or (0,0,n), (0,n,n) or (n,n,n) in some order and with any
-/// signs.
+/// None unless the momentum has an orientation_of().
 [[nodiscard]] std::vector<Irrep> irreps_of(Momentum const& momentum);
 }  // namespace quarkloom::physics

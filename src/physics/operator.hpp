@@ -60,8 +60,22 @@ struct OperatorTerm {
   std::vector<Vertex> vertices;  // in the order written; never empty
 };
 
+[[nodiscard]] inline Momentum total_momentum(OperatorTerm const& term) {
+  Momentum total{};
+  for (auto const& vertex : term.vertices) {
+    for (std::size_t k = 0; k < total.size(); ++k) total[k] += vertex.elemental.momentum[k];
+  }
+  return total;
+}
+
 /// All terms have an odd number of fields, or all an even one.
 struct Operator {
   std::vector<OperatorTerm> terms;
 };
+
+[[nodiscard]] inline bool is_fermionic(Operator const& op) {
+  std::size_t fields = 0;
+  for (auto const& vertex : op.terms.front().vertices) fields += vertex.fields.size();
+  return fields % 2 == 1;
+}
 }  // namespace quarkloom::physics

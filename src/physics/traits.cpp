@@ -33,13 +33,7 @@ int reflection_sign(Vertex const& vertex) {
   return 0;
 }
 
-bool is_at_rest(OperatorTerm const& term) {
-  Momentum total{};
-  for (auto const& vertex : term.vertices) {
-    for (std::size_t k = 0; k < total.size(); ++k) total[k] += vertex.elemental.momentum[k];
-  }
-  return total == Momentum{};
-}
+bool is_at_rest(OperatorTerm const& term) { return total_momentum(term) == Momentum{}; }
 
 bool are_alike(Vertex const& a, Vertex const& b, std::vector<int> const& quark_of_flavor) {
   if (!is_meson(a) || !is_meson(b) || a.elemental.name != b.elemental.name) return false;

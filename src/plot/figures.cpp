@@ -245,23 +245,33 @@ Figure lanczos(Analysed const& one) {
 
 Figure history(Analysed const& one) {
   auto const& [name, values, smoothed] = one.results.history;
-  Chart chart("History of " + name, "configuration", "C");
+  auto const& configs = one.configs;
+  bool const has_streams = configs.front().stream != configs.back().stream;
+  auto const x = [&](std::size_t k) {
+    return has_streams ? static_cast<int>(k + 1) : configs[k].number;
+  };
+  Chart chart("History of " + name, has_streams ? "configuration, by stream" : "configuration",
+              "C");
   chart.set("set format y '%g'");  // the default rounds small values until neighbours read alike
   Interval range;
   for (std::size_t k = 0; k < values.size(); ++k) {
-    chart.row(one.configs[k], values[k]);
+    chart.row(x(k), values[k]);
     range.cover(values[k]);
+    if (k > 0 && configs[k].stream != configs[k - 1].stream)
+      chart.set(
+          fmt::format("set arrow from {0}.5, graph 0 to {0}.5, graph 1 nohead dashtype 2", k));
   }
   chart.series("with points pointsize 0.4", 0, "values");
-  for (std::size_t k = 0; k < smoothed.size(); ++k) chart.row(one.configs[k], smoothed[k]);
+  for (std::size_t k = 0; k < smoothed.size(); ++k) chart.row(x(k), smoothed[k]);
   chart.series("with lines linewidth 2", 2, "smoothed");
   for (auto const& flag : one.results.flagged) {
-    double const value = values[std::ranges::find(one.configs, flag.config) - one.configs.begin()];
-    chart.row(flag.config, value);
-    chart.set(fmt::format("set label '{0}' at {0}, {1:.8g} offset 1,0", flag.config, value));
+    std::size_t const k = std::ranges::find(configs, flag.config) - configs.begin();
+    chart.row(x(k), values[k]);
+    chart.set(fmt::format("set label {} at {}, {:.8g} offset 1,0",
+                          plot::quoted(name_of(flag.config)), x(k), values[k]));
   }
   chart.series("with points pointtype 6 pointsize 1.4", 1, "flagged");
-  chart.range('x', one.configs.front(), one.configs.back(), 0.5);
+  chart.range('x', x(0), x(configs.size() - 1), 0.5);
   chart.range('y', range.low, range.high, 1e-6 * std::abs(range.high) + 1e-300);
   return chart.figure("history");
 }

@@ -10,7 +10,7 @@
 namespace quarkloom::plot {
 struct Analysed {
   std::string name;
-  std::vector<int> configs;
+  std::vector<Config> configs;
   analysis::Results results;
 };
 

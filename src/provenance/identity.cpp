@@ -19,18 +19,20 @@ struct AspectTraits {
 
 // Released files store these words. The last row takes any others.
 constexpr auto aspects = std::to_array<AspectTraits>({
-    {Aspect::source_times, "the source times", true},
+    {Aspect::source_times, "the source times", false},
     {Aspect::separations, "the separations", true},
     {Aspect::correlator_list, "the list of correlators", true},
     {Aspect::correlator, "the correlator ", true},
     {Aspect::hadron_operator, "the operator ", true},
     {Aspect::g5_hermiticity, "g5_hermitian of flavor ", true},
+    {Aspect::annihilation, "annihilation of flavor ", true},
     {Aspect::stated_boundary, "time_boundary of flavor ", true},
     {Aspect::stated_momenta, "the momenta of the elementals", true},
     {Aspect::vectors, "the number of vectors", true},
     {Aspect::time_extent, "the time extent and boundary", true},
     {Aspect::lattice, "the lattice and boundary", true},
     {Aspect::configuration, "the configuration", false},
+    {Aspect::stream, "the stream", false},
     {Aspect::source_position, "the source position", false},
     {Aspect::sampled_elementals, "the elementals", false},
     {Aspect::sampled_perambulators, "the perambulators of flavor ", false},
@@ -79,6 +81,11 @@ std::optional<std::string> difference(Identity const& wanted, Identity const& fo
   for (auto const& [key, value] : wanted) {
     auto const other = found.find(key);
     if (other == found.end() || other->second != value) names.push_back(words_of(key));
+  }
+  for (auto const& [key, value] : found) {
+    if ((key.aspect == Aspect::annihilation || key.aspect == Aspect::stream) &&
+        !wanted.contains(key))
+      names.push_back(words_of(key));
   }
   if (names.empty()) return {};
   std::ranges::sort(names);

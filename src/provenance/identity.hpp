@@ -8,18 +8,20 @@
 
 namespace quarkloom::provenance {
 enum class Aspect : std::uint8_t {
-  source_times,
+  source_times,  // before format version 3
   separations,
   correlator_list,
   correlator,       // by name
   hadron_operator,  // by name
   g5_hermiticity,   // by flavor
+  annihilation,     // by flavor, where it is switched off
   stated_boundary,  // by flavor, where the deck gives it
   stated_momenta,   // of the elementals, likewise
   vectors,
   time_extent,  // and boundary, of distillation data
   lattice,      // and boundary, of propagators
   configuration,
+  stream,
   source_position,
   sampled_elementals,     // these three stand for the inputs before format version 3
   sampled_perambulators,  // by flavor
@@ -49,6 +51,7 @@ using StoredIdentity = std::map<std::string, std::string>;
 /// What all configurations of one deck and ensemble have in common.
 [[nodiscard]] Identity common_part(Identity identity);
 
-/// Words for the entries of `wanted` that `found` lacks or has otherwise, or nothing.
+/// Words for the entries of `wanted` that `found` lacks or has otherwise, or nothing. An
+/// annihilation or a stream also counts if only `found` has it.
 [[nodiscard]] std::optional<std::string> difference(Identity const& wanted, Identity const& found);
 }  // namespace quarkloom::provenance

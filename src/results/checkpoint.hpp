@@ -9,8 +9,8 @@
 #include "results/output.hpp"
 
 namespace quarkloom::results {
-/// By source and sink time: each correlator's matrix in turn, without the boundary's sign, and
-/// then the one-point functions, which a checkpoint of version 1 lacks.
+/// By source and sink time: the quantities of study/quantities.hpp, without the boundary's sign. A
+/// checkpoint of version 1 lacks the one-point functions.
 using PairValues = std::map<std::array<int, 2>, std::vector<Complex>>;
 
 struct Checkpoint {

@@ -7,6 +7,7 @@
 #include <span>
 #include <utility>
 
+#include "core/reweighting.hpp"
 #include "files/input_file.hpp"
 #include "formats/own_layout.hpp"
 #include "hdf5/image.hpp"
@@ -29,6 +30,12 @@ using hdf5::Handle;
 struct Series {
   std::string real, imaginary;
   std::size_t length;
+
+  /// Where the values are as they were measured, if the root has them reweighted.
+  [[nodiscard]] Series unweighted() const {
+    return {"/unweighted" + real + ".unweighted", "/unweighted" + imaginary + ".unweighted",
+            length};
+  }
 };
 
 /// Calls visit(series, values), where values(member) is that member's part of the series.
@@ -37,14 +44,21 @@ void for_each_series(Ensemble const& ensemble, Visit const& visit) {
   std::size_t const times = ensemble.separations.size();
   for (std::size_t k = 0; k < ensemble.correlators.size(); ++k) {
     std::size_t start = 0;
-    for (auto const& sink : ensemble.correlators[k].sinks) {
-      for (auto const& source : ensemble.correlators[k].sources) {
-        auto const key = fmt::format("/{}.{}.{}", ensemble.correlators[k].name, sink, source);
-        visit(Series{key, "/imag" + key + ".imag", times},
-              [&](auto& member) { return std::span(member.correlators[k]).subspan(start, times); });
-        start += times;
+    auto const& correlator = ensemble.correlators[k];
+    auto const visit_matrix = [&](std::string const& group, std::string const& ending) {
+      for (auto const& sink : correlator.sinks) {
+        for (auto const& source : correlator.sources) {
+          auto const key =
+              fmt::format("{}/{}.{}.{}{}", group, correlator.name, sink, source, ending);
+          visit(Series{key, "/imag" + key + ".imag", times}, [&](auto& member) {
+            return std::span(member.correlators[k]).subspan(start, times);
+          });
+          start += times;
+        }
       }
-    }
+    };
+    visit_matrix("", "");
+    for (auto const& [label, none] : correlator.diagrams) visit_matrix("/diagrams", '@' + label);
   }
   for (std::size_t k = 0; k < ensemble.operators.size(); ++k) {
     if (!ensemble.operators[k].traits.vacuum) continue;
@@ -73,15 +87,101 @@ std::string checksum_of(Ensemble const& ensemble) {
   }
   for (auto const& correlator : ensemble.correlators) {
     digest << correlator.name;
-    add_all(correlator.sinks);
-    add_all(correlator.sources);
+    add_correlator_labels(digest, correlator);
   }
   for (auto const& member : ensemble.members) {
-    digest << member.config << member.program_version << member.at_sink << member.at_source;
+    digest << member.config.number << member.program_version << member.at_sink << member.at_source;
     add_all(member.source_times);
     add_all(member.correlators);
+    // Version 1 has none of these.
+    if (!member.config.stream.empty() || member.backward_sources > 0 || member.weight)
+      digest << member.config.stream << member.backward_sources
+             << fmt::format("{:a}", member.weight.value_or(1));
   }
   return digest.hex();
+}
+
+/// Rows of source times are padded to the longest, with the time -1 and the direction 0.
+void write_members(Handle const& file, std::vector<Member> const& members) {
+  std::size_t width = 0;
+  for (auto const& member : members) width = std::max(width, member.source_times.size());
+  std::vector<int> configs;
+  std::vector<int> times;
+  std::vector<int> directions;
+  std::vector<std::string> streams;
+  std::vector<std::string> versions;
+  std::vector<double> weights;
+  for (auto const& member : members) {
+    configs.push_back(member.config.number);
+    streams.push_back(member.config.stream);
+    versions.push_back(member.program_version);
+    if (member.weight) weights.push_back(*member.weight);
+    std::ranges::copy(member.source_times, std::back_inserter(times));
+    std::ranges::copy(directions_of(member.source_times.size(), member.backward_sources),
+                      std::back_inserter(directions));
+    times.resize(configs.size() * width, -1);
+    directions.resize(times.size());
+  }
+  hdf5::write_list(file, "/labels/configs", configs);
+  if (!streams.at(0).empty()) hdf5::write_list(file, "/labels/streams", streams);
+  hdf5::write_list(file, "/labels/program_versions", versions);
+  Handle const integer(H5Tcopy(H5T_NATIVE_INT));
+  hdf5::write_dataset(file, "/labels/source_times", integer, {configs.size(), width}, times.data());
+  hdf5::write_dataset(file, "/labels/source_directions", integer, {configs.size(), width},
+                      directions.data());
+  if (!weights.empty())
+    hdf5::write_dataset(file, "/labels/weights", Handle(H5Tcopy(H5T_NATIVE_DOUBLE)),
+                        {weights.size()}, weights.data());
+}
+
+/// Each starts as a copy of `blank`.
+std::vector<Member> read_members(Handle const& file, fs::path const& path, Member const& blank) {
+  auto const configs = hdf5::read_integers(file, "/labels/configs");
+  auto const versions = hdf5::read_strings(file, "/labels/program_versions");
+  auto const times = hdf5::read_integers(file, "/labels/source_times");
+  auto const read_or = [&](char const* name, auto read, auto otherwise) {
+    return hdf5::exists(file, name) ? read(file, name) : otherwise;
+  };
+  auto const streams =
+      read_or("/labels/streams", hdf5::read_strings, std::vector<std::string>(configs.size()));
+  auto const directions =
+      read_or("/labels/source_directions", hdf5::read_integers, std::vector(times.size(), 1));
+  auto const weights = read_or("/labels/weights", hdf5::read_reals, std::vector<double>{});
+  if (configs.empty() || versions.size() != configs.size() || streams.size() != configs.size() ||
+      directions.size() != times.size() || (!weights.empty() && weights.size() != configs.size())) {
+    refuse_ensemble(path, "its labels are missing or malformed");
+  }
+  std::vector members(configs.size(), blank);
+  std::size_t const width = times.size() / configs.size();
+  for (std::size_t k = 0; k < configs.size(); ++k) {
+    Member& member = members[k];
+    member.config = {configs[k], streams[k]};
+    member.program_version = versions[k];
+    if (!weights.empty()) member.weight = weights[k];
+    for (std::size_t at = k * width; at < (k + 1) * width && directions[at] != 0; ++at) {
+      member.source_times.push_back(times[at]);
+      member.backward_sources += directions[at] < 0;
+    }
+  }
+  return members;
+}
+
+void write_values(Handle const& file, Ensemble const& ensemble) {
+  Handle const type(H5Tcopy(H5T_NATIVE_DOUBLE));
+  for_each_series(ensemble, [&](Series const& named, auto const& values) {
+    Series const series = ensemble.members.front().weight ? named.unweighted() : named;
+    std::vector<double> real;
+    std::vector<double> imaginary;
+    for (auto const& member : ensemble.members) {
+      for (Complex const value : values(member)) {
+        real.push_back(value.real());
+        imaginary.push_back(value.imag());
+      }
+    }
+    std::vector const shape{ensemble.members.size(), series.length};
+    hdf5::write_dataset(file, series.real, type, shape, real.data());
+    hdf5::write_dataset(file, series.imaginary, type, shape, imaginary.data());
+  });
 }
 
 void write_labels(Handle const& file, Ensemble const& ensemble) {
@@ -97,35 +197,19 @@ void write_labels(Handle const& file, Ensemble const& ensemble) {
   std::vector<std::string> names;
   for (auto const& correlator : ensemble.correlators) {
     std::string const group = "/labels/correlators/" + names.emplace_back(correlator.name);
-    hdf5::write_list(file, group + "/sink_operators", correlator.sinks);
-    hdf5::write_list(file, group + "/source_operators", correlator.sources);
+    write_correlator_labels(file, group, correlator);
     write_time_dependence(
         file, group, time_dependence(correlator, ensemble.operators, ensemble.geometry.boundary));
   }
   hdf5::write_list(file, "/labels/correlator_names", names);
-  std::vector<int> configs;
-  std::vector<int> times;
-  std::vector<std::string> versions;
-  for (auto const& member : ensemble.members) {
-    configs.push_back(member.config);
-    times.insert(times.end(), member.source_times.begin(), member.source_times.end());
-    versions.push_back(member.program_version);
-  }
-  hdf5::write_list(file, "/labels/configs", configs);
-  hdf5::write_list(file, "/labels/program_versions", versions);
-  hdf5::write_dataset(file, "/labels/source_times", Handle(H5Tcopy(H5T_NATIVE_INT)),
-                      {configs.size(), ensemble.members.at(0).source_times.size()}, times.data());
+  write_members(file, ensemble.members);
 }
 
 /// With members whose values are all zero.
 Ensemble read_labels(Handle const& file, fs::path const& path) {
   auto const vectors = hdf5::integer_attribute(file, "vectors");
   auto const deck = hdf5::read_strings(file, "/labels/deck");
-  auto const configs = hdf5::read_integers(file, "/labels/configs");
-  auto const versions = hdf5::read_strings(file, "/labels/program_versions");
-  auto const times = hdf5::read_integers(file, "/labels/source_times");
-  if (!vectors || deck.size() != 1 || configs.empty() || versions.size() != configs.size())
-    refuse_ensemble(path, "its labels are missing or malformed");
+  if (!vectors || deck.size() != 1) refuse_ensemble(path, "its labels are missing or malformed");
   Ensemble ensemble{deck[0],
                     read_identity(file, "/labels/identity"),
                     {formats::read_nt(file, path), *vectors, formats::read_boundary(file, path)},
@@ -135,20 +219,12 @@ Ensemble read_labels(Handle const& file, fs::path const& path) {
   member.at_sink.resize(ensemble.operators.size() * ensemble.separations.size());
   member.at_source.resize(ensemble.operators.size());
   for (auto const& name : hdf5::read_strings(file, "/labels/correlator_names")) {
-    auto const sinks = hdf5::read_strings(file, "/labels/correlators/" + name + "/sink_operators");
-    auto const sources =
-        hdf5::read_strings(file, "/labels/correlators/" + name + "/source_operators");
-    ensemble.correlators.push_back({name, sinks, sources});
-    member.correlators.emplace_back(sinks.size() * sources.size() * ensemble.separations.size());
+    auto const& read = ensemble.correlators.emplace_back(
+        read_correlator_labels(file, "/labels/correlators/" + name, name));
+    member.correlators.emplace_back((1 + read.diagrams.size()) * read.sinks.size() *
+                                    read.sources.size() * ensemble.separations.size());
   }
-  std::size_t const sources = times.size() / configs.size();
-  for (std::size_t k = 0; k < configs.size(); ++k) {
-    auto const own = std::span(times).subspan(k * sources, sources);
-    member.config = configs[k];
-    member.program_version = versions[k];
-    member.source_times.assign(own.begin(), own.end());
-    ensemble.members.push_back(member);
-  }
+  ensemble.members = read_members(file, path, member);
   return ensemble;
 }
 
@@ -164,10 +240,17 @@ std::vector<Complex> mean_or_nan(std::vector<Complex> const& values, std::size_t
 Ensemble ensemble_of(Output output) {
   std::size_t const sources = output.source_times.size();
   std::size_t const times = output.separations.size();
-  Member member{output.config, output.program_version, output.source_times};
-  for (auto& correlator : output.correlators)
-    member.correlators.push_back(
+  Member member{.config = output.config,
+                .program_version = output.program_version,
+                .source_times = output.source_times,
+                .backward_sources = output.backward_sources};
+  for (auto& correlator : output.correlators) {
+    auto& means = member.correlators.emplace_back(
         mean_over_sources(std::exchange(correlator.per_source, {}), sources));
+    for (auto& [label, values] : correlator.diagrams)
+      std::ranges::copy(mean_over_sources(std::exchange(values, {}), sources),
+                        std::back_inserter(means));
+  }
   for (auto& op : output.operators) {
     auto const add = [&](std::vector<Complex>& to, std::vector<Complex>& from, std::size_t length) {
       auto const mean = op.traits.vacuum ? mean_or_nan(std::exchange(from, {}), sources, length)
@@ -186,23 +269,30 @@ Ensemble ensemble_of(Output output) {
           {std::move(member)}};
 }
 
+std::vector<Config> Ensemble::configs() const {
+  std::vector<Config> all(members.size());
+  std::ranges::transform(members, all.begin(), &Member::config);
+  return all;
+}
+
+Ensemble reweighted(Ensemble ensemble) {
+  std::vector<double> weights;
+  for (auto& member : ensemble.members) {
+    if (auto const weight = std::exchange(member.weight, {})) weights.push_back(*weight);
+  }
+  if (weights.empty()) return ensemble;
+  weights = relative_weights(std::move(weights));
+  for_each_series(ensemble, [&](Series const&, auto const& values) {
+    reweight(weights, [&](std::size_t k) { return values(ensemble.members[k]); });
+  });
+  return ensemble;
+}
+
 void write_ensemble(fs::path const& path, Ensemble const& ensemble, bool overwrite) {
   hdf5::write_file(path, overwrite, [&](Handle const& file) {
     write_labels(file, ensemble);
-    Handle const type(H5Tcopy(H5T_NATIVE_DOUBLE));
-    for_each_series(ensemble, [&](Series const& series, auto const& values) {
-      std::vector<double> real;
-      std::vector<double> imaginary;
-      for (auto const& member : ensemble.members) {
-        for (Complex const value : values(member)) {
-          real.push_back(value.real());
-          imaginary.push_back(value.imag());
-        }
-      }
-      std::vector const shape{ensemble.members.size(), series.length};
-      hdf5::write_dataset(file, series.real, type, shape, real.data());
-      hdf5::write_dataset(file, series.imaginary, type, shape, imaginary.data());
-    });
+    write_values(file, ensemble);
+    if (ensemble.members.front().weight) write_values(file, reweighted(ensemble));
   });
 }
 
@@ -214,7 +304,8 @@ Ensemble read_ensemble(fs::path const& path) {
                       fmt::format("the attribute format is not {}", formats::ensemble_format.name));
     formats::check_version(file, path, formats::ensemble_format);
     Ensemble ensemble = read_labels(file, path);
-    for_each_series(ensemble, [&](Series const& series, auto const& values) {
+    for_each_series(ensemble, [&](Series const& named, auto const& values) {
+      Series const series = ensemble.members.front().weight ? named.unweighted() : named;
       auto const real = hdf5::read_reals(file, series.real);
       auto const imaginary = hdf5::read_reals(file, series.imaginary);
       if (real.size() != ensemble.members.size() * series.length || imaginary.size() != real.size())

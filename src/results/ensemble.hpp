@@ -3,6 +3,7 @@
 #pragma once
 #include <cstdint>
 #include <filesystem>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -11,13 +12,16 @@
 namespace quarkloom::results {
 /// One configuration. Its values are means over source times.
 struct Member {
-  int config = 0;
+  Config config;
   std::string program_version;
   std::vector<int> source_times;
-  std::vector<std::vector<Complex>> correlators;  // each [sink, source, separation]
+  std::vector<std::vector<Complex>>
+      correlators;  // each [sink, source, separation], and then its diagrams
   /// <O> as [operator, separation], and <O^dagger> as [operator]. They are zero unless the operator
   /// has the trait `vacuum`, and then NaN if they were not computed.
   std::vector<Complex> at_sink, at_source;
+  int backward_sources = 0;      // the last of `source_times`
+  std::optional<double> weight;  // all members have one, or none
 };
 
 struct Ensemble {
@@ -28,10 +32,16 @@ struct Ensemble {
   std::vector<OperatorRecord> operators;      // without their one-point functions
   std::vector<CorrelatorRecord> correlators;  // without their values
   std::vector<Member> members;
+
+  [[nodiscard]] std::vector<Config> configs() const;
 };
 
 /// An ensemble of one. The identity is left empty.
 [[nodiscard]] Ensemble ensemble_of(Output output);
+
+/// For programs that know no weights: applies them to the values, as core/reweighting.hpp says, and
+/// drops them.
+[[nodiscard]] Ensemble reweighted(Ensemble ensemble);
 
 /// As write_output().
 void write_ensemble(std::filesystem::path const& path, Ensemble const& ensemble, bool overwrite);

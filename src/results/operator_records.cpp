@@ -81,6 +81,47 @@ std::vector<OperatorRecord> read_operators(Handle const& file, std::string const
   return operators;
 }
 
+void write_correlator_labels(Handle const& file, std::string const& group,
+                             CorrelatorRecord const& correlator) {
+  hdf5::write_list(file, group + "/sink_operators", correlator.sinks);
+  hdf5::write_list(file, group + "/source_operators", correlator.sources);
+  Handle const object(H5Oopen(file.id(), group.c_str(), H5P_DEFAULT));
+  hdf5::write_attribute(object, "matrices", correlator.matrices);
+  if (correlator.lacks_one_points) hdf5::write_attribute(object, "lacks_one_points", 1);
+  if (!correlator.by_diagram) return;
+  std::vector<std::string> labels;
+  labels.reserve(correlator.diagrams.size());
+  for (auto const& [label, values] : correlator.diagrams) labels.push_back(label);
+  hdf5::write_list(file, group + "/diagram_labels", labels);
+}
+
+CorrelatorRecord read_correlator_labels(Handle const& file, std::string const& group,
+                                        std::string name) {
+  Handle const object(H5Oopen(file.id(), group.c_str(), H5P_DEFAULT));
+  CorrelatorRecord correlator{
+      .name = std::move(name),
+      .sinks = hdf5::read_strings(file, group + "/sink_operators"),
+      .sources = hdf5::read_strings(file, group + "/source_operators"),
+      .matrices = hdf5::integer_attribute(object, "matrices").value_or(1),
+      .lacks_one_points = hdf5::integer_attribute(object, "lacks_one_points").has_value(),
+      .by_diagram = hdf5::exists(file, group + "/diagram_labels")};
+  if (!correlator.by_diagram) return correlator;
+  for (auto const& label : hdf5::read_strings(file, group + "/diagram_labels"))
+    correlator.diagrams[label];
+  return correlator;
+}
+
+void add_correlator_labels(Digest& digest, CorrelatorRecord const& correlator) {
+  for (auto const* names : {&correlator.sinks, &correlator.sources}) {
+    digest << std::ssize(*names);
+    for (auto const& name : *names) digest << name;
+  }
+  // Earlier versions have none of the rest.
+  if (correlator.matrices != 1 || correlator.lacks_one_points || correlator.by_diagram)
+    digest << correlator.matrices << correlator.lacks_one_points << correlator.by_diagram;
+  for (auto const& [label, values] : correlator.diagrams) digest << label;
+}
+
 void write_identity(Handle const& file, std::string const& group,
                     provenance::Identity const& identity) {
   std::vector<std::string> names;

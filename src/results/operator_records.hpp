@@ -11,6 +11,13 @@ namespace quarkloom::results {
 /// These store a list for each member, under `group`. One-point functions are left to the caller.
 void write_operators(hdf5::Handle const& file, std::string const& group,
                      std::vector<OperatorRecord> const& operators);
+/// All of a correlator but its name and values.
+void write_correlator_labels(hdf5::Handle const& file, std::string const& group,
+                             CorrelatorRecord const& correlator);
+[[nodiscard]] CorrelatorRecord read_correlator_labels(hdf5::Handle const& file,
+                                                      std::string const& group, std::string name);
+void add_correlator_labels(Digest& digest, CorrelatorRecord const& correlator);
+
 void write_identity(hdf5::Handle const& file, std::string const& group,
                     provenance::Identity const& identity);
 

@@ -20,7 +20,9 @@ using hdf5::Handle;
 void write_provenance(Handle const& file, Output const& output) {
   formats::write_format(file, formats::output_format);
   hdf5::write_fixed_attribute(file, "program_version", output.program_version);
-  hdf5::write_attribute(file, "config", output.config);
+  hdf5::write_attribute(file, "config", output.config.number);
+  if (!output.config.stream.empty())
+    hdf5::write_fixed_attribute(file, "stream", output.config.stream);
   hdf5::write_attribute(file, "nt", output.geometry.nt);
   hdf5::write_attribute(file, "vectors", output.geometry.vectors);
   hdf5::write_fixed_attribute(file, "time_boundary", name_of(output.geometry.boundary));
@@ -30,6 +32,8 @@ void write_provenance(Handle const& file, Output const& output) {
   hdf5::write_list(file, "/inputs",
                    std::vector<std::string>(output.inputs.begin(), output.inputs.end()));
   hdf5::write_list(file, "/source_times", output.source_times);
+  hdf5::write_list(file, "/source_directions",
+                   directions_of(output.source_times.size(), output.backward_sources));
   hdf5::write_list(file, "/separations", output.separations);
   write_identity(file, "/identity", output.identity);
   hdf5::write_text(file, "/fingerprints", provenance::to_json(output.fingerprints));
@@ -56,8 +60,9 @@ void write_correlator(Handle const& file, CorrelatorRecord const& correlator,
   hdf5::write_complex(file, group + "/per_source", correlator.per_source, shape, axes);
   hdf5::write_complex(file, group + "/mean", mean_over_sources(correlator.per_source, shape[0]),
                       {shape.begin() + 1, shape.end()}, {axes.begin() + 1, axes.end()});
-  hdf5::write_list(file, group + "/sink_operators", correlator.sinks);
-  hdf5::write_list(file, group + "/source_operators", correlator.sources);
+  for (auto const& [label, values] : correlator.diagrams)
+    hdf5::write_complex(file, (group + "/diagrams/").append(label), values, shape, axes);
+  write_correlator_labels(file, group, correlator);
   write_time_dependence(file, group,
                         time_dependence(correlator, output.operators, output.geometry.boundary));
 }
@@ -98,6 +103,12 @@ std::size_t index_of(std::vector<OperatorRecord> const& operators, std::string c
   return at - operators.begin();
 }
 
+std::vector<int> directions_of(std::size_t sources, int backward) {
+  std::vector directions(sources - backward, 1);
+  directions.resize(sources, -1);
+  return directions;
+}
+
 std::vector<Complex> mean_over_sources(std::vector<Complex> const& per_source,
                                        std::size_t source_times) {
   if (source_times == 0) return {};
@@ -118,7 +129,7 @@ std::string checksum_of(Output const& output, std::vector<std::vector<Complex>> 
     for (auto const& each : list) digest << each;
   };
   auto const& [nt, vectors, boundary] = output.geometry;
-  digest << output.program_version << output.deck_text << output.config << nt << vectors
+  digest << output.program_version << output.deck_text << output.config.number << nt << vectors
          << name_of(boundary);
   add_all(std::vector<std::string>(output.inputs.begin(), output.inputs.end()));
   add_all(output.source_times);
@@ -131,11 +142,13 @@ std::string checksum_of(Output const& output, std::vector<std::vector<Complex>> 
     add_traits(digest, op.traits);
     digest << op.at_sink << op.at_source;
   }
-  for (auto const& [name, sinks, sources, values] : output.correlators) {
-    digest << name << values;
-    add_all(sinks);
-    add_all(sources);
+  for (auto const& correlator : output.correlators) {
+    digest << correlator.name << correlator.per_source;
+    add_correlator_labels(digest, correlator);
+    for (auto const& [label, values] : correlator.diagrams) digest << values;
   }
+  if (!output.config.stream.empty() || output.backward_sources > 0)
+    digest << output.config.stream << output.backward_sources;
   add_all(means);
   if (output.format_version >= 3)
     digest << provenance::to_json(output.fingerprints) << output.deck_folder;

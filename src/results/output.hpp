@@ -2,10 +2,12 @@
 #pragma once
 #include <cstdint>
 #include <filesystem>
+#include <map>
 #include <string>
 #include <vector>
 
 #include "core/complex.hpp"
+#include "core/config.hpp"
 #include "physics/boundary.hpp"
 #include "physics/traits.hpp"
 #include "provenance/fingerprint.hpp"
@@ -29,6 +31,10 @@ struct CorrelatorRecord {
   std::string name;
   std::vector<std::string> sinks, sources;  // operator names
   std::vector<Complex> per_source;  // [source time, sink operator, source operator, separation]
+  int matrices = 1;                 // that it is the mean of; the operators are those of the first
+  bool lacks_one_points = false;    // it is such a mean, and has a vacuum term
+  bool by_diagram = false;
+  std::map<std::string, std::vector<Complex>> diagrams;  // by label, each like `per_source`
 
   bool operator==(CorrelatorRecord const&) const = default;
 };
@@ -36,7 +42,7 @@ struct CorrelatorRecord {
 struct Output {
   std::string program_version;
   std::string deck_text;
-  int config = 0;
+  Config config;
   std::vector<std::filesystem::path> inputs;
   physics::Geometry geometry;
   std::vector<int> source_times, separations;
@@ -47,7 +53,8 @@ struct Output {
   /// 3 the identity samples the inputs in place of `fingerprints`.
   int format_version = 3;
   provenance::Fingerprints fingerprints;
-  std::string deck_folder;  // absolute; empty before version 3
+  std::string deck_folder;   // absolute; empty before version 3
+  int backward_sources = 0;  // the last of `source_times`
 
   bool operator==(Output const&) const = default;
 };
@@ -86,6 +93,9 @@ void write_output(std::filesystem::path const& path, Output const& output, bool 
 /// Covers all of an output, with `means` for its correlators.
 [[nodiscard]] std::string checksum_of(Output const& output,
                                       std::vector<std::vector<Complex>> const& means);
+
+/// For each of `sources`: 1, or -1 for the last `backward`.
+[[nodiscard]] std::vector<int> directions_of(std::size_t sources, int backward);
 
 /// The mean over the first axis, which is the source time.
 [[nodiscard]] std::vector<Complex> mean_over_sources(std::vector<Complex> const& per_source,

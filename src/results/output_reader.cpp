@@ -1,5 +1,7 @@
 #include <fmt/format.h>
 
+#include <algorithm>
+
 #include "core/text.hpp"
 #include "formats/own_layout.hpp"
 #include "hdf5/complex_dataset.hpp"
@@ -43,15 +45,16 @@ provenance::Fingerprints read_fingerprints(Handle const& file, fs::path const& p
 CorrelatorRecord read_correlator(Handle const& file, fs::path const& path, std::string const& name,
                                  Output const& output) {
   std::string const group = "/correlators/" + name;
-  CorrelatorRecord correlator{name,
-                              hdf5::read_strings(file, group + "/sink_operators"),
-                              hdf5::read_strings(file, group + "/source_operators"),
-                              {}};
+  auto correlator = read_correlator_labels(file, group, name);
   std::vector const shape{output.source_times.size(), correlator.sinks.size(),
                           correlator.sources.size(), output.separations.size()};
-  auto const values = hdf5::ComplexDataset::open(file, path, group + "/per_source");
-  values.require_shape(values.shape() == shape, describe_shape(shape) + " of its labels");
-  correlator.per_source = values.read_all();
+  auto const read = [&](std::string const& dataset) {
+    auto const values = hdf5::ComplexDataset::open(file, path, group + dataset);
+    values.require_shape(values.shape() == shape, describe_shape(shape) + " of its labels");
+    return values.read_all();
+  };
+  correlator.per_source = read("/per_source");
+  for (auto& [label, values] : correlator.diagrams) values = read("/diagrams/" + label);
   return correlator;
 }
 }  // namespace
@@ -75,10 +78,17 @@ Output read_output(fs::path const& path) {
     auto const inputs = hdf5::read_strings(file, "/inputs");
     Output output{.program_version = *version,
                   .deck_text = deck[0],
-                  .config = *config,
+                  .config = {*config, hdf5::string_attribute(file, "stream").value_or("")},
                   .inputs = {inputs.begin(), inputs.end()}};
     output.geometry = {formats::read_nt(file, path), *vectors, formats::read_boundary(file, path)};
     output.source_times = hdf5::read_integers(file, "/source_times");
+    if (hdf5::exists(file, "/source_directions")) {
+      auto const directions = hdf5::read_integers(file, "/source_directions");
+      output.backward_sources = static_cast<int>(std::ranges::count(directions, -1));
+      if (directions.size() != output.source_times.size() ||
+          directions != directions_of(directions.size(), output.backward_sources))
+        refuse_output(path, "/source_directions is malformed");
+    }
     output.separations = hdf5::read_integers(file, "/separations");
     output.format_version = hdf5::integer_attribute(file, "format_version").value_or(1);
     output.operators = read_operators(file, "/operators", output.format_version > 1);

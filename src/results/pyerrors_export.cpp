@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <limits>
 #include <set>
 #include <span>
@@ -81,10 +82,13 @@ void write_member(Handle const& file, Ensemble const& ensemble, Member const& me
   std::size_t const times = ensemble.separations.size();
   for (std::size_t k = 0; k < ensemble.correlators.size(); ++k) {
     std::span<Complex const> rest = member.correlators[k];
+    // An average is not the element of the operators that name it.
+    std::string const prefix =
+        ensemble.correlators[k].matrices > 1 ? ensemble.correlators[k].name + '.' : "";
     for (auto const& sink : ensemble.correlators[k].sinks) {
       bool const is_fermionic = ensemble.operators[index_of(ensemble.operators, sink)].fermionic;
       for (auto const& source : ensemble.correlators[k].sources) {
-        entries.add(sink, source, rest.first(times), is_fermionic);
+        entries.add(prefix + sink, source, rest.first(times), is_fermionic);
         rest = rest.subspan(times);
       }
     }
@@ -97,20 +101,30 @@ void write_member(Handle const& file, Ensemble const& ensemble, Member const& me
   }
   entries.finish();
 }
+
+std::string start_of_name(fs::path const& stem, Config const& config) {
+  return fmt::format("{}{}{}.", stem.string(), config.stream.empty() ? "" : "_", config.stream);
+}
 }  // namespace
 
-fs::path correlator_path(fs::path const& stem, int config) {
-  return fmt::format("{}.{}.h5", stem.string(), config);
+fs::path correlator_path(fs::path const& stem, Config const& config) {
+  return fmt::format("{}{}.h5", start_of_name(stem, config), config.number);
 }
 
 void check_neighbours(fs::path const& stem, Ensemble const& ensemble, Problems& problems) {
   std::set<fs::path> own;
-  for (auto const& member : ensemble.members)
+  std::set<std::string> starts;
+  for (auto const& member : ensemble.members) {
     own.insert(correlator_path(stem.filename(), member.config));
+    starts.insert(start_of_name(stem.filename(), member.config));
+  }
   std::error_code ignored;
   for (auto const& entry : fs::directory_iterator(fs::absolute(stem).parent_path(), ignored)) {
     auto const name = entry.path().filename();
-    if (own.contains(name) || !name.string().starts_with(stem.filename().string() + '.')) continue;
+    if (own.contains(name) || std::ranges::none_of(starts, [&](auto const& start) {
+          return name.string().starts_with(start);
+        }))
+      continue;
     problems.add({(stem.parent_path() / name).string(),
                   "pyerrors would take this file for one of the ensemble, because of its name",
                   "move it away, or choose another --output"});
@@ -118,7 +132,7 @@ void check_neighbours(fs::path const& stem, Ensemble const& ensemble, Problems& 
 }
 
 void write_correlators(fs::path const& stem, Ensemble const& ensemble, bool overwrite) {
-  for (auto const& member : ensemble.members) {
+  for (auto const& member : reweighted(ensemble).members) {
     hdf5::write_file(correlator_path(stem, member.config), overwrite,
                      [&](Handle const& file) { write_member(file, ensemble, member); });
   }

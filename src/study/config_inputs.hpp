@@ -11,12 +11,14 @@
 #include "point/site_summer.hpp"
 #include "provenance/fingerprint.hpp"
 #include "provenance/identity.hpp"
+#include "study/quantities.hpp"
 
 namespace quarkloom::study {
 /// All that was decided about a study before its work.
 struct Compiled {
   exec::Program program;
   point::Slicing slicing;  // of a point-to-all study
+  Sums sums;               // from the program's outputs to the study's quantities
 };
 
 /// What lasts from one configuration to the next.

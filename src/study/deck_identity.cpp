@@ -46,8 +46,7 @@ std::string listed(List const& list) {
 
 provenance::Identity identify_deck(Study const& study) {
   auto const& deck = study.deck();
-  provenance::Identity identity{{{Aspect::source_times}, listed(deck.sources.values)},
-                                {{Aspect::separations}, listed(deck.separations.values)}};
+  provenance::Identity identity{{{Aspect::separations}, listed(deck.separations.values)}};
   auto const names = [&](std::vector<int> const& indices) {
     std::string text;
     for (int const index : indices) {
@@ -60,13 +59,21 @@ provenance::Identity identify_deck(Study const& study) {
   };
   for (auto const& correlator : deck.correlators) {
     identity[{Aspect::correlator_list}] += correlator.name + '/';
-    identity[{Aspect::correlator, correlator.name}] =
-        (Digest() << names(correlator.sinks) << names(correlator.sources)).hex();
+    Digest digest;
+    digest << names(correlator.sinks) << names(correlator.sources);
+    for (auto const& partner : correlator.partners) {
+      for (auto const* side : {&partner.sinks, &partner.sources}) {
+        for (int const index : *side) digest << digest_of(deck.operators[index].value, deck);
+      }
+    }
+    if (correlator.by_diagram) digest << "by diagram";
+    identity[{Aspect::correlator, correlator.name}] = digest.hex();
   }
   identity[{Aspect::correlator_list}] = (Digest() << identity[{Aspect::correlator_list}]).hex();
   for (auto const& [name, quark] : deck.flavors) {
     if (!study.uses_flavor(name)) continue;
     identity[{Aspect::g5_hermiticity, name}] = deck.quarks[quark].g5_hermitian ? "true" : "false";
+    if (!deck.quarks[quark].annihilates) identity[{Aspect::annihilation, name}] = "false";
     if (auto const& layout = deck.quarks[quark].layout;
         std::ranges::count(layout.format->perambulators.keys, "time_boundary") > 0) {
       identity[{Aspect::stated_boundary, name}] = name_of(layout.boundary);
@@ -81,8 +88,15 @@ provenance::Identity identify_deck(Study const& study) {
   return identity;
 }
 
-provenance::Identity with_config(provenance::Identity deck, int config) {
-  deck[{Aspect::configuration}] = std::to_string(config);
+provenance::Identity with_config(provenance::Identity deck, Config const& config) {
+  deck[{Aspect::configuration}] = std::to_string(config.number);
+  if (!config.stream.empty()) deck[{Aspect::stream}] = config.stream;
+  return deck;
+}
+
+provenance::Identity with_listed_sources(provenance::Identity deck,
+                                         std::vector<int> const& sources) {
+  deck[{Aspect::source_times}] = listed(sources);
   return deck;
 }
 

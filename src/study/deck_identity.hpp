@@ -5,11 +5,15 @@
 #include "study/study.hpp"
 
 namespace quarkloom::study {
-/// What the deck's text means. Comments, spacing, paths, unused definitions and the list of
-/// configurations do not enter.
+/// What the deck's text means. Comments, spacing, paths, unused definitions, the source times and
+/// the list of configurations do not enter.
 [[nodiscard]] provenance::Identity identify_deck(Study const& study);
 
-[[nodiscard]] provenance::Identity with_config(provenance::Identity deck, int config);
+[[nodiscard]] provenance::Identity with_config(provenance::Identity deck, Config const& config);
+
+/// Adds the source times, as results before format version 3 have them.
+[[nodiscard]] provenance::Identity with_listed_sources(provenance::Identity deck,
+                                                       std::vector<int> const& sources);
 
 /// Adds the lattice of distillation data.
 [[nodiscard]] provenance::Identity with_geometry(provenance::Identity deck,

@@ -2,37 +2,41 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cmath>
 #include <map>
 #include <set>
 
 #include "core/text.hpp"
-#include "graph/plan.hpp"
 #include "inputs/input_paths.hpp"
+#include "inputs/spin_rotation.hpp"
 #include "inputs/times.hpp"
 #include "study/deck_identity.hpp"
 #include "study/needs.hpp"
 
 namespace quarkloom::study {
 namespace {
-inputs::Needs needs_of(Study const& study, int config) {
+inputs::Needs needs_of(Study const& study, Config const& config, Times const& times) {
   auto const& deck = study.deck();
   auto const& expansion = study.expansion();
   inputs::Needs needs{.elementals_path = deck.elementals.at(config),
                       .elementals_place = deck.elementals.place,
                       .vectors = deck.vectors,
                       .vectors_place = deck.vectors_place,
-                      .sources = deck.sources.values,
-                      .separations = deck.separations.values,
+                      .sources = times.forward,
+                      .separations = times.separations,
                       .sources_place = deck.sources.place,
                       .separations_place = deck.separations.place,
-                      .elementals_layout = deck.elementals_layout};
+                      .elementals_layout = deck.elementals_layout,
+                      .backward = times.backward,
+                      .backward_place = deck.backward.place};
   if (deck.baryon_elementals) {
     needs.baryons_path = deck.baryon_elementals->at(config);
     needs.baryons_place = deck.baryon_elementals->place;
   }
+  auto const sources = times.sources();
   for (int k = 0; k < std::ssize(deck.quarks); ++k) {
     needs.quarks.push_back(
-        quark_needs(deck.quarks[k], config, needs.sources.empty() ? 0 : needs.sources.front()));
+        quark_needs(deck.quarks[k], config, sources.empty() ? 0 : sources.front().time));
     needs.quarks.back().flavors = study.flavors_of(k);
     needs.quarks.back().used_spins = study.used_spins(k);
     needs.quarks.back().vouched = deck.vouched;
@@ -72,11 +76,12 @@ std::string describe_elementals(std::vector<physics::Elemental> const& elemental
 
 class DistillationInputs final : public ConfigInputs {
  public:
-  DistillationInputs(Study const& study, int config, Problems& problems)
-      : ConfigInputs(study.method().input_paths(config)),
+  DistillationInputs(Study const& study, Config const& config, Times const& times,
+                     Problems& problems)
+      : ConfigInputs(study.method().input_paths(config, times)),
         study_(&study),
         config_(config),
-        inputs_(needs_of(study, config), problems) {}
+        inputs_(needs_of(study, config, times), problems) {}
 
   [[nodiscard]] Lattice lattice() const override { return {inputs_.geometry()}; }
 
@@ -91,7 +96,7 @@ class DistillationInputs final : public ConfigInputs {
   exec::Outcome compute(Machine& machine, std::span<schedule::TimePair const> pairs,
                         exec::Receiver const& receiver, exec::Heartbeat const& heartbeat) override {
     std::set<int> sources;
-    for (auto const& pair : pairs) sources.insert(pair.source);
+    for (auto const& pair : pairs) sources.insert(pair.source % inputs_.geometry().nt);
     inputs_.check_hermiticity({sources.begin(), sources.end()});
     return machine.executor.run(*this, pairs, receiver, heartbeat);
   }
@@ -114,12 +119,13 @@ class DistillationInputs final : public ConfigInputs {
 
  private:
   [[nodiscard]] inputs::Request request(int input, schedule::TimePair times) const {
+    int const nt = inputs_.geometry().nt;
     auto const time = [&](physics::Side side) {
-      return side == physics::Side::sink ? times.sink : times.source;
+      return (side == physics::Side::sink ? times.sink : times.source) % nt;
     };
     auto const& source = study_->expansion().sources[input];
     if (auto const* line = std::get_if<wick::LineSource>(&source)) {
-      return inputs::LineRequest{line->quark, time(line->to), time(line->from)};
+      return inputs::LineRequest{line->quark, time(line->to), time(line->from), times.source >= nt};
     }
     auto const& [elemental, side] = std::get<wick::ElementalSource>(source);
     auto const& all = study_->elementals();
@@ -128,8 +134,30 @@ class DistillationInputs final : public ConfigInputs {
   }
 
   Study const* study_;
-  int config_;
+  Config config_;
   inputs::Inputs inputs_;
+};
+
+/// As inputs::Inputs::staging_size() would give them.
+class DistillationSizes final : public exec::InputSizes {
+ public:
+  DistillationSizes(Study const& study, std::size_t vectors) : study_(&study), vectors_(vectors) {}
+
+  [[nodiscard]] std::size_t staging_size(int input) const override {
+    auto const* source = std::get_if<wick::ElementalSource>(&study_->expansion().sources[input]);
+    if (source == nullptr) return inputs::spin_blocks * vectors_ * vectors_;
+    if (source->elemental.rank == 3) return vectors_ * vectors_ * vectors_;
+    auto opposite = source->elemental;
+    for (int& component : opposite.momentum) component = -component;
+    bool const has_partner = opposite.name == physics::local_elemental &&
+                             opposite != source->elemental &&
+                             std::ranges::binary_search(study_->elementals(), opposite);
+    return (has_partner ? 2 : 1) * vectors_ * vectors_;
+  }
+
+ private:
+  Study const* study_;
+  std::size_t vectors_;
 };
 
 class Distillation final : public Method {
@@ -150,16 +178,30 @@ class Distillation final : public Method {
     return {static_cast<std::size_t>(lattice.geometry.vectors)};
   }
 
-  [[nodiscard]] std::vector<std::filesystem::path> input_paths(int config) const override {
-    return inputs::input_paths(needs_of(*study_, config));
+  [[nodiscard]] Times times(Config const& config,
+                            std::optional<EarlierTimes> const& earlier) const override {
+    std::set<int> quarks;
+    auto const& expansion = study_->expansion();
+    for (std::size_t input = 0; input < expansion.sources.size(); ++input) {
+      if (auto const* line = std::get_if<wick::LineSource>(&expansion.sources[input]);
+          line != nullptr && expansion.needed[input])
+        quarks.insert(line->quark);
+    }
+    if (quarks.empty()) quarks.insert(0);
+    return find_times(study_->deck(), std::vector(quarks.begin(), quarks.end()), config, earlier);
+  }
+
+  [[nodiscard]] std::vector<std::filesystem::path> input_paths(Config const& config,
+                                                               Times const& times) const override {
+    return inputs::input_paths(needs_of(*study_, config, times));
   }
 
   [[nodiscard]] std::vector<NeededInput> needed_arrays(
-      int config, physics::Geometry const& geometry) const override {
+      Config const& config, Times const& wanted, physics::Geometry const& geometry) const override {
     using Kind = provenance::ArrayName::Kind;
     std::vector<NeededInput> all;
     Problems ignored;  // the caller has a result with these times on this lattice
-    auto const needs = needs_of(*study_, config);
+    auto const needs = needs_of(*study_, config, wanted);
     auto const times = inputs::check_times(needs, geometry, ignored);
     for (auto const& quark : needs.quarks) {
       auto& arrays = all.emplace_back();
@@ -172,15 +214,53 @@ class Distillation final : public Method {
     return all;
   }
 
-  [[nodiscard]] std::unique_ptr<ConfigInputs> open(int config, Problems& problems) const override {
-    return std::make_unique<DistillationInputs>(*study_, config, problems);
+  [[nodiscard]] std::unique_ptr<ConfigInputs> open(Config const& config, Times const& times,
+                                                   Problems& problems) const override {
+    return std::make_unique<DistillationInputs>(*study_, config, times, problems);
   }
 
-  [[nodiscard]] Compiled compile(ConfigInputs const& opened,
-                                 std::span<schedule::TimePair const> pairs, graph::Savings savings,
-                                 exec::Constraints constraints) const override {
-    return {exec::fit(graph::plan(networks(), extents(opened.lattice()), savings), pairs, opened,
-                      constraints)};
+  [[nodiscard]] Lattice imagine(Options::Sizes const& sizes) const override {
+    auto const& deck = study_->deck();
+    Problems problems;
+    if (!sizes.vectors && !deck.vectors)
+      problems.add({"--vectors", "without files, the number of vectors is not known", "give it"});
+    if (sizes.vectors && deck.vectors > sizes.vectors)
+      problems.add({"--vectors",
+                    fmt::format("that is fewer than the deck uses, at {}", deck.vectors_place),
+                    "change one of the two"});
+    for (auto const* list : {&deck.sources, &deck.backward}) {
+      if (list->is_stored)
+        problems.add({list->place, "without files, the stored source times are not known",
+                      "for this estimate, list as many as there will be"});
+    }
+    physics::Geometry const geometry{sizes.nt.value(),
+                                     deck.vectors.value_or(sizes.vectors.value_or(0))};
+    (void)inputs::check_times(needs_of(*study_, {}, written_times(deck)), geometry, problems);
+    problems.throw_if_any();
+    return {geometry};
+  }
+
+  /// A source time's dataset reaches to its last row that is needed.
+  [[nodiscard]] double input_bytes(Lattice const& lattice, Times const& wanted) const override {
+    auto const [nt, vectors, boundary] = lattice.geometry;
+    Problems ignored;
+    auto const needs = needs_of(*study_, {}, wanted);
+    auto const times = inputs::check_times(needs, lattice.geometry, ignored);
+    double values = 0;
+    for (auto const& quark : needs.quarks) {
+      for (auto const& [t0, rows] : inputs::needed_rows(quark, times, nt))
+        values += (*rows.rbegin() + 1.0) * inputs::spin_blocks * vectors * vectors;
+    }
+    for (auto const& elemental : study_->elementals())
+      values += nt * std::pow(vectors, elemental.rank);
+    return values * sizeof(Complex);
+  }
+
+  [[nodiscard]] Compiled fit(graph::Dag const& dag, Lattice const& lattice,
+                             std::span<schedule::TimePair const> pairs,
+                             exec::Constraints constraints) const override {
+    return {
+        exec::fit(dag, pairs, DistillationSizes(*study_, lattice.geometry.vectors), constraints)};
   }
 
   [[nodiscard]] exec::Statistics predict(Compiled const& compiled,
@@ -190,7 +270,7 @@ class Distillation final : public Method {
 
   [[nodiscard]] std::string describe_needs() const override {
     std::string text = describe_elementals(study_->elementals()) + "Perambulators\n";
-    for (auto const& quark : needs_of(*study_, study_->configs().front()).quarks) {
+    for (auto const& quark : needs_of(*study_, {}, {}).quarks) {
       bool const from_sink =
           std::ranges::count(quark.lines, physics::Side::sink, &inputs::LineEnds::from) > 0;
       text += fmt::format("  {}: {}\n", quark.name,

@@ -11,8 +11,9 @@
 #include <vector>
 
 #include "exec/budget.hpp"
-#include "graph/savings.hpp"
 #include "study/config_inputs.hpp"
+#include "study/options.hpp"
+#include "study/source_times.hpp"
 #include "tensor/expressions.hpp"
 
 namespace quarkloom::study {
@@ -52,22 +53,33 @@ class Method {
 
   // The files of a configuration.
 
-  [[nodiscard]] virtual std::vector<std::filesystem::path> input_paths(int config) const = 0;
+  /// Throws InputError.
+  [[nodiscard]] virtual Times times(Config const& config,
+                                    std::optional<EarlierTimes> const& earlier) const = 0;
+
+  [[nodiscard]] virtual std::vector<std::filesystem::path> input_paths(
+      Config const& config, Times const& times) const = 0;
   [[nodiscard]] virtual std::vector<NeededInput> needed_arrays(
-      int config, physics::Geometry const& geometry) const = 0;
+      Config const& config, Times const& times, physics::Geometry const& geometry) const = 0;
 
   /// Adds every fault in the files' metadata to `problems`. If there is one, the result is of no
   /// use.
-  [[nodiscard]] virtual std::unique_ptr<ConfigInputs> open(int config,
+  [[nodiscard]] virtual std::unique_ptr<ConfigInputs> open(Config const& config, Times const& times,
                                                            Problems& problems) const = 0;
 
   // The plan.
 
-  /// Throws graph::RankError, graph::SizeError and exec::BudgetError.
-  [[nodiscard]] virtual Compiled compile(ConfigInputs const& opened,
-                                         std::span<schedule::TimePair const> pairs,
-                                         graph::Savings savings,
-                                         exec::Constraints constraints) const = 0;
+  /// The lattice that files of these sizes would give. Throws InputError if one is missing, or if
+  /// the times do not fit.
+  [[nodiscard]] virtual Lattice imagine(Options::Sizes const& sizes) const = 0;
+
+  /// The least that one configuration's files take, in double precision.
+  [[nodiscard]] virtual double input_bytes(Lattice const& lattice, Times const& times) const = 0;
+
+  /// Leaves the sums empty. Throws exec::BudgetError.
+  [[nodiscard]] virtual Compiled fit(graph::Dag const& dag, Lattice const& lattice,
+                                     std::span<schedule::TimePair const> pairs,
+                                     exec::Constraints constraints) const = 0;
 
   /// The cost of one configuration.
   [[nodiscard]] virtual exec::Statistics predict(

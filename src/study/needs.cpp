@@ -1,7 +1,7 @@
 #include "study/needs.hpp"
 
 namespace quarkloom::study {
-inputs::QuarkNeeds quark_needs(deck::Quark const& quark, int config, int source_time) {
+inputs::QuarkNeeds quark_needs(deck::Quark const& quark, Config const& config, int source_time) {
   auto const files = quark.perambulators.per_source(config);
   return {.name = quark.name,
           .path = files ? files->at(source_time) : quark.perambulators.at(config),
@@ -11,7 +11,7 @@ inputs::QuarkNeeds quark_needs(deck::Quark const& quark, int config, int source_
           .per_source = files};
 }
 
-inputs::PropagatorNeeds propagator_needs(deck::Quark const& quark, int config) {
+inputs::PropagatorNeeds propagator_needs(deck::Quark const& quark, Config const& config) {
   auto const& [file, dataset, source, boundary] = quark.propagator;
   return {file.at(config), dataset.at(config).string(), source, boundary, file.place};
 }

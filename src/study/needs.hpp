@@ -7,6 +7,8 @@
 namespace quarkloom::study {
 /// Without its lines and flavors. If it has a file for each source time, that of `source_time` is
 /// opened first.
-[[nodiscard]] inputs::QuarkNeeds quark_needs(deck::Quark const& quark, int config, int source_time);
-[[nodiscard]] inputs::PropagatorNeeds propagator_needs(deck::Quark const& quark, int config);
+[[nodiscard]] inputs::QuarkNeeds quark_needs(deck::Quark const& quark, Config const& config,
+                                             int source_time);
+[[nodiscard]] inputs::PropagatorNeeds propagator_needs(deck::Quark const& quark,
+                                                       Config const& config);
 }  // namespace quarkloom::study

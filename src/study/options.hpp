@@ -1,5 +1,6 @@
 // study/options.hpp: what a user may choose about a run, beside its deck.
 #pragma once
+#include <array>
 #include <cstddef>
 #include <filesystem>
 #include <optional>
@@ -20,6 +21,14 @@ struct Options {
   std::optional<Seconds> walltime, checkpoint;
   bool handles_signals = false;
   std::filesystem::path report, diagrams_dot, graph_dot;  // each may be empty
+
+  // Of a plan.
+  struct Sizes {
+    std::optional<int> nt, vectors;
+    std::optional<std::array<int, 3>> box;
+  };
+  Sizes stated;        // if they have an nt, no input is looked at
+  double rate = 1e12;  // FLOP/s of a node
 
   // For tests and benchmarks.
   graph::Savings savings;

@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "graph/plan.hpp"
+#include "formats/chroma_propagator.hpp"
 #include "inputs/propagators.hpp"
 #include "study/deck_identity.hpp"
 #include "study/needs.hpp"
@@ -19,7 +19,8 @@ std::vector<int> quarks_to_open(Study const& study, std::vector<int> const& quar
 }
 
 std::vector<inputs::PropagatorNeeds> propagators_of(Study const& study,
-                                                    point::Reduction const& reduction, int config) {
+                                                    point::Reduction const& reduction,
+                                                    Config const& config) {
   std::vector<inputs::PropagatorNeeds> needs;
   for (int const quark : quarks_to_open(study, reduction.quarks)) {
     auto& own = needs.emplace_back(propagator_needs(study.deck().quarks[quark], config));
@@ -39,13 +40,27 @@ exec::Statistics with_site_sums(exec::Statistics statistics, point::Slicing cons
   return statistics;
 }
 
+std::size_t elements_of(point::Reduction const& reduction, int input) {
+  return tensor::count_elements(reduction.tensors[reduction.inputs[input].tensor].layout);
+}
+
+class ReducedSizes final : public exec::InputSizes {
+ public:
+  explicit ReducedSizes(point::Reduction const& reduction) : reduction_(&reduction) {}
+  [[nodiscard]] std::size_t staging_size(int input) const override {
+    return elements_of(*reduction_, input);
+  }
+
+ private:
+  point::Reduction const* reduction_;
+};
+
 /// The sums over sites get up to three quarters of the memory, and the DAG what they leave.
 Compiled fit_with_site_sums(graph::Dag const& dag, point::Reduction const& reduction,
-                            ConfigInputs const& opened, std::span<schedule::TimePair const> pairs,
+                            point::Triple box, std::span<schedule::TimePair const> pairs,
                             exec::Constraints rest) {
-  auto const slicing =
-      point::slice(reduction, opened.lattice().box, rest.batch_limits, rest.pool_is_on_host,
-                   rest.device_bytes / 4 * 3, rest.host_bytes / 4 * 3);
+  auto const slicing = point::slice(reduction, box, rest.batch_limits, rest.pool_is_on_host,
+                                    rest.device_bytes / 4 * 3, rest.host_bytes / 4 * 3);
   std::size_t const on_host =
       slicing.host_bytes + (rest.pool_is_on_host ? slicing.device_bytes : 0);
   rest.device_bytes -= std::min(rest.device_bytes, slicing.device_bytes);
@@ -54,7 +69,7 @@ Compiled fit_with_site_sums(graph::Dag const& dag, point::Reduction const& reduc
   rest.batch_limits.lanes = rest.batch_limits.readers = 1;
   rest.batch_limits.converts_inputs = false;
   try {
-    return {exec::fit(dag, pairs, opened, rest), slicing};
+    return {exec::fit(dag, pairs, ReducedSizes(reduction), rest), slicing};
   } catch (exec::BudgetError const& error) {
     throw exec::BudgetError(error.on_host,
                             error.needed + (error.on_host ? on_host : slicing.device_bytes));
@@ -63,9 +78,9 @@ Compiled fit_with_site_sums(graph::Dag const& dag, point::Reduction const& reduc
 
 class PropagatorInputs final : public ConfigInputs {
  public:
-  PropagatorInputs(Study const& study, point::Reduction const& reduction, int config,
+  PropagatorInputs(Study const& study, point::Reduction const& reduction, Config const& config,
                    Problems& problems)
-      : ConfigInputs(study.method().input_paths(config)),
+      : ConfigInputs(study.method().input_paths(config, {})),
         study_(&study),
         reduction_(&reduction),
         config_(config),
@@ -104,11 +119,11 @@ class PropagatorInputs final : public ConfigInputs {
   }
 
   [[nodiscard]] std::size_t staging_size(int input) const override {
-    return tensor::count_elements(tensor_of(input).layout);
+    return elements_of(*reduction_, input);
   }
 
   void read(int input, schedule::TimePair times, std::span<Complex> staging) const override {
-    if (tensor_of(input).is_constant) {
+    if (reduction_->tensors[reduction_->inputs[input].tensor].is_constant) {
       reduction_->fill(input, {}, staging.data());
       return;
     }
@@ -128,13 +143,9 @@ class PropagatorInputs final : public ConfigInputs {
   }
 
  private:
-  [[nodiscard]] point::SparseTensor const& tensor_of(int input) const {
-    return reduction_->tensors[reduction_->inputs[input].tensor];
-  }
-
   Study const* study_;
   point::Reduction const* reduction_;
-  int config_;
+  Config config_;
   inputs::Propagators files_;
   mutable provenance::Fingerprints fingerprints_;  // only the thread that calls compute() reads
   SliceSums* sums_ = nullptr;                      // during compute()
@@ -163,7 +174,13 @@ class PointToAll final : public Method {
     return reduction_.extents;
   }
 
-  [[nodiscard]] std::vector<std::filesystem::path> input_paths(int config) const override {
+  [[nodiscard]] Times times(Config const& /*config*/,
+                            std::optional<EarlierTimes> const& /*earlier*/) const override {
+    return written_times(study_->deck());
+  }
+
+  [[nodiscard]] std::vector<std::filesystem::path> input_paths(
+      Config const& config, Times const& /*times*/) const override {
     std::vector<std::filesystem::path> paths;
     for (auto const& quark : propagators_of(*study_, reduction_, config)) {
       if (std::ranges::count(paths, quark.path) == 0) paths.push_back(quark.path);
@@ -172,25 +189,45 @@ class PointToAll final : public Method {
   }
 
   [[nodiscard]] std::vector<NeededInput> needed_arrays(
-      int /*config*/, physics::Geometry const& /*geometry*/) const override {
+      Config const& /*config*/, Times const& times,
+      physics::Geometry const& /*geometry*/) const override {
     std::vector<NeededInput> all;
     all.reserve(reduction_.quarks.size());
     for (int const quark : reduction_.quarks) {
       all.push_back({{{provenance::ArrayName::Kind::propagator, study_->flavors_of(quark)},
-                      study_->deck().separations.values}});
+                      times.separations}});
     }
     return all;
   }
 
-  [[nodiscard]] std::unique_ptr<ConfigInputs> open(int config, Problems& problems) const override {
+  [[nodiscard]] std::unique_ptr<ConfigInputs> open(Config const& config, Times const& /*times*/,
+                                                   Problems& problems) const override {
     return std::make_unique<PropagatorInputs>(*study_, reduction_, config, problems);
   }
 
-  [[nodiscard]] Compiled compile(ConfigInputs const& opened,
-                                 std::span<schedule::TimePair const> pairs, graph::Savings savings,
-                                 exec::Constraints constraints) const override {
-    return fit_with_site_sums(graph::plan(networks(), reduction_.extents, savings), reduction_,
-                              opened, pairs, constraints);
+  [[nodiscard]] Lattice imagine(Options::Sizes const& sizes) const override {
+    if (!sizes.box)
+      throw InputError(Problem{"--extent", "without files, the size of the box is not known",
+                               "give it, such as 48 or 32,32,64"});
+    auto const& [separations, place] = study_->deck().separations;
+    int const nt = sizes.nt.value();
+    if (std::ranges::any_of(separations,
+                            [&](int separation) { return std::abs(separation) >= nt; }))
+      throw InputError(Problem{place, fmt::format("a separation is too long for nt = {}", nt),
+                               fmt::format("choose separations from {} to {}", 1 - nt, nt - 1)});
+    return {{.nt = nt}, *sizes.box};
+  }
+
+  [[nodiscard]] double input_bytes(Lattice const& lattice, Times const& /*times*/) const override {
+    auto const [x, y, z] = lattice.box;
+    return 1.0 * reduction_.quarks.size() * lattice.geometry.nt * x * y * z *
+           formats::site_numbers * sizeof(Complex);
+  }
+
+  [[nodiscard]] Compiled fit(graph::Dag const& dag, Lattice const& lattice,
+                             std::span<schedule::TimePair const> pairs,
+                             exec::Constraints constraints) const override {
+    return fit_with_site_sums(dag, reduction_, lattice.box, pairs, constraints);
   }
 
   [[nodiscard]] exec::Statistics predict(Compiled const& compiled,

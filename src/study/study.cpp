@@ -2,10 +2,16 @@
 
 #include <fmt/format.h>
 
+#include <utility>
+
 #include "deck/path_pattern.hpp"
+#include "operators/deck_channels.hpp"
 #include "results/target.hpp"
+#include "study/config_faults.hpp"
 #include "study/deck_identity.hpp"
 #include "study/used_spins.hpp"
+#include "study/warnings.hpp"
+#include "wick/diagram_labels.hpp"
 
 namespace quarkloom::study {
 namespace {
@@ -23,9 +29,13 @@ bool is_same_file(fs::path const& a, fs::path const& b) {
 
 bool check_size(deck::Deck const& deck, Problems& problems) {
   double elements = 0;
+  double kept = 0;
   for (auto const& correlator : deck.correlators) {
-    elements += 1.0 * correlator.sinks.size() * correlator.sources.size();
-    double const values = elements * deck.sources.values.size() * deck.separations.values.size();
+    double const own = 1.0 * correlator.sinks.size() * correlator.sources.size();
+    elements += own * (1 + correlator.partners.size());
+    kept += own;
+    double const values = kept * (deck.sources.values.size() + deck.backward.values.size()) *
+                          deck.separations.values.size();
     if (elements <= most_elements && values <= most_values) continue;
     problems.add(
         {correlator.place,
@@ -42,40 +52,92 @@ bool check_size(deck::Deck const& deck, Problems& problems) {
 wick::Quarks quarks_of(deck::Deck const& deck) {
   wick::Quarks quarks;
   for (auto const& flavor : deck.flavors) quarks.of_flavor.push_back(flavor.quark);
-  for (auto const& quark : deck.quarks) quarks.g5_hermitian.push_back(quark.g5_hermitian);
+  for (auto const& quark : deck.quarks) {
+    if (!quark.annihilates)
+      quarks.without_annihilation.insert(static_cast<int>(quarks.g5_hermitian.size()));
+    quarks.g5_hermitian.push_back(quark.g5_hermitian);
+  }
   return quarks;
 }
 
 Study::Study(fs::path const& path, Options const& options) {
   Problems problems;
   deck_ = deck::load(path, problems);
-  method_ = deck_.point_to_all ? make_point_to_all(*this) : make_distillation(*this);
-  if (check_size(deck_, problems)) expand(options.savings.symmetry, problems);
-  used_spins_.reserve(deck_.quarks.size());
-  for (int k = 0; k < std::ssize(deck_.quarks); ++k)
-    used_spins_.push_back(study::used_spins(expansion_, k));
+  operators::add_channels(deck_, problems);
+  if (deck_.offsets && !deck_.offsets->file.empty() && !options.stated.nt) {
+    auto offsets = *std::exchange(deck_.offsets, {});
+    problems.collect([&] {
+      offsets.table = deck::read_config_table(offsets.file, {"offset", true});
+      deck_.offsets = std::move(offsets);
+    });
+  }
+  take_deck(options.savings.symmetry, problems);
   configs_ = options.configs ? select(deck_.configs.values, *options.configs, problems)
                              : deck_.configs.values;
   check_side_files(options, problems);
-  for (auto config = configs_.begin();
-       config != configs_.end() && !problems.empty() && !problems.is_full(); ++config) {
-    Problems own;
-    auto const opened = method_->open(*config, own);
-    for (auto const& problem : own.all()) problems.add(problem);
-  }
+  if (!problems.empty() && !options.stated.nt) check_inputs(problems);
   problems.throw_if_any();
   identity_ = identify_deck(*this);
 }
 
-std::unique_ptr<ConfigInputs> Study::reopen(int config, Lattice const& lattice) const {
+Study::Study(deck::Deck deck) : deck_(std::move(deck)) {
   Problems problems;
-  auto opened = method_->open(config, problems);
+  take_deck(true, problems);
+  problems.throw_if_any();
+  identity_ = identify_deck(*this);
+}
+
+Study const& Study::part(std::vector<deck::Correlator> correlators,
+                         std::vector<int> const& separations) const {
+  auto const matches = [&](Study const& study) {
+    return study.deck_.correlators == correlators && study.deck_.separations.values == separations;
+  };
+  if (matches(*this)) return *this;
+  for (auto const& part : parts_) {
+    if (matches(*part)) return *part;
+  }
+  deck::Deck deck = deck_;
+  deck.correlators = std::move(correlators);
+  deck.separations.values = separations;
+  return *parts_.emplace_back(new Study(std::move(deck)));
+}
+
+void Study::take_deck(bool use_symmetry, Problems& problems) {
+  method_ = deck_.point_to_all ? make_point_to_all(*this) : make_distillation(*this);
+  if (check_size(deck_, problems)) expand(use_symmetry, problems);
+  used_spins_.reserve(deck_.quarks.size());
+  for (int k = 0; k < std::ssize(deck_.quarks); ++k)
+    used_spins_.push_back(study::used_spins(expansion_, k, deck_));
+}
+
+void Study::check_inputs(Problems& problems) const {
+  bool const has_paths =
+      !deck_.quarks.empty() && std::ranges::none_of(deck_.quarks, [](auto const& quark) {
+        return quark.perambulators.pattern.empty();
+      });
+  ConfigFaults faults;
+  for (auto config = configs_.begin();
+       config != configs_.end() && !problems.is_full() && !faults.is_full(); ++config) {
+    Problems own;
+    own.collect([&] {
+      (void)method_->open(*config, has_paths ? method_->times(*config, {}) : written_times(deck_),
+                          own);
+    });
+    for (auto const& problem : own.all()) faults.add(*config, problem);
+  }
+  faults.report(problems);
+}
+
+std::unique_ptr<ConfigInputs> Study::reopen(Config const& config, Times const& times,
+                                            Lattice const& lattice) const {
+  Problems problems;
+  auto opened = method_->open(config, times, problems);
   problems.throw_if_any();
   if (opened->lattice() == lattice) return opened;
-  throw InputError(
-      Problem{deck_.configs.place,
-              fmt::format("the files of configuration {} changed size during the run", config),
-              "leave the inputs alone while a run uses them"});
+  throw InputError(Problem{
+      deck_.configs.place,
+      fmt::format("the files of configuration {} changed size during the run", name_of(config)),
+      "leave the inputs alone while a run uses them"});
 }
 
 std::vector<std::string> Study::flavors_of(int quark) const {
@@ -116,14 +178,16 @@ void Study::expand(bool use_symmetry, Problems& problems) {
     return at->second ? &*at->second : &op;
   };
   for (auto const& correlator : deck_.correlators) {
-    auto& [sinks, sources] = matrices.emplace_back();
-    for (int const sink : correlator.sinks) {
-      sinks.push_back(&deck_.operators[sink].value);
-      for (int const source : correlator.sources) outputs_.try_emplace({sink, source}, count++);
+    for (auto const& matrix : correlator.matrices()) {
+      auto& [sinks, sources] = matrices.emplace_back();
+      for (int const sink : matrix.sinks) {
+        sinks.push_back(&deck_.operators[sink].value);
+        for (int const source : matrix.sources) outputs_.try_emplace({sink, source}, count++);
+      }
+      for (int const source : matrix.sources) sources.push_back(as_source(source));
+      used.insert(matrix.sinks.begin(), matrix.sinks.end());
+      used.insert(matrix.sources.begin(), matrix.sources.end());
     }
-    for (int const source : correlator.sources) sources.push_back(as_source(source));
-    used.insert(correlator.sinks.begin(), correlator.sinks.end());
-    used.insert(correlator.sources.begin(), correlator.sources.end());
   }
   gather_inputs(used);
 
@@ -139,12 +203,29 @@ void Study::expand(bool use_symmetry, Problems& problems) {
         wick::expand(matrices, quarks_of(deck_), use_symmetry, method_->suits_line_counts());
     // The one-point functions are factors of diagrams that are counted here.
     for (auto const& [operators, output] : outputs_) diagrams_ += expansion_.diagrams[output];
+    traits_ = traits_of(deck_, vacuum_);
+    list_quantities(count);
     method_->take_diagrams(problems);
   } catch (wick::LimitError const& error) {
     problems.add(
         {deck_.correlators.front().place, fmt::format("the correlators need {}", error.what()),
          "simplify or rescale the operators, or split the correlators over several decks"});
   }
+}
+
+void Study::list_quantities(std::size_t first_one_point) {
+  std::vector<std::size_t> parted;
+  for (std::size_t first = 0; auto const& correlator : deck_.correlators) {
+    for (std::size_t k = 0; k <= correlator.partners.size(); ++k, ++first) {
+      if (correlator.by_diagram) parted.push_back(first);
+    }
+  }
+  auto const by_matrix = wick::part_by_label(expansion_, parted);
+  quantities_ = list_sums(deck_, outputs_, by_matrix, vacuum_, first_one_point);
+}
+
+void Study::warn(std::ostream& out) const {
+  for (auto const& slip : find_slips(deck_)) out << as_warning(slip);
 }
 
 void Study::remark(std::ostream& out) const {
@@ -162,7 +243,7 @@ void Study::check_side_files(Options const& options, Problems& problems) const {
   if (options.report.empty() && options.diagrams_dot.empty() && options.graph_dot.empty()) return;
   std::vector<fs::path> precious = deck_.included;
   precious.push_back(deck_.path);
-  for (int const config : deck_.configs.values) {
+  for (auto const& config : deck_.configs.values) {
     precious.push_back(deck_.output.at(config));
     for (auto const& side_file : {options.report, options.diagrams_dot, options.graph_dot}) {
       if (side_file.empty()) continue;

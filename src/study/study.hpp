@@ -26,6 +26,11 @@ class Study {
   Study(Study const&) = delete;
   Study& operator=(Study const&) = delete;
 
+  /// The same deck with only these correlators and separations, or else this very study. It lives
+  /// as long as this one.
+  [[nodiscard]] Study const& part(std::vector<deck::Correlator> correlators,
+                                  std::vector<int> const& separations) const;
+
   [[nodiscard]] deck::Deck const& deck() const { return deck_; }
   [[nodiscard]] wick::Expansion const& expansion() const { return expansion_; }
   /// What the deck means; see study/deck_identity.hpp.
@@ -34,9 +39,12 @@ class Study {
 
   /// Throws InputError if the files have changed for the worse since they were found to have
   /// `lattice`.
-  [[nodiscard]] std::unique_ptr<ConfigInputs> reopen(int config, Lattice const& lattice) const;
+  [[nodiscard]] std::unique_ptr<ConfigInputs> reopen(Config const& config, Times const& times,
+                                                     Lattice const& lattice) const;
 
-  [[nodiscard]] std::vector<int> const& configs() const { return configs_; }  // that were selected
+  [[nodiscard]] std::vector<Config> const& configs() const {
+    return configs_;
+  }  // that were selected
   [[nodiscard]] bool uses_flavor(std::string const& name) const { return flavors_.contains(name); }
   /// Those of a quark that the correlators use, sorted.
   [[nodiscard]] std::vector<std::string> flavors_of(int quark) const;
@@ -58,14 +66,22 @@ class Study {
     return outputs_;
   }
 
-  /// Their one-point functions follow the correlators in the expansion: the sinks', then the
-  /// sources'.
   [[nodiscard]] VacuumOperators const& vacuum() const { return vacuum_; }
+  [[nodiscard]] std::map<int, physics::Traits> const& traits() const { return traits_; }
+  [[nodiscard]] Quantities const& quantities() const { return quantities_; }
+
+  /// Tells the user of probable slips in the deck.
+  void warn(std::ostream& out) const;
 
   /// Tells the user of operators that vanish, and of planning that will take a while.
   void remark(std::ostream& out) const;
 
  private:
+  explicit Study(deck::Deck deck);
+
+  void take_deck(bool use_symmetry, Problems& problems);
+  void list_quantities(std::size_t first_one_point);
+  void check_inputs(Problems& problems) const;
   void gather_inputs(std::set<int> const& operators);
   void expand(bool use_symmetry, Problems& problems);
   void check_side_files(Options const& options, Problems& problems) const;
@@ -74,12 +90,15 @@ class Study {
   std::map<std::pair<int, int>, std::size_t> outputs_;
   std::size_t diagrams_ = 0;
   VacuumOperators vacuum_;
+  std::map<int, physics::Traits> traits_;
+  Quantities quantities_;
+  mutable std::vector<std::unique_ptr<Study>> parts_;
   std::vector<physics::Elemental> elementals_;  // sorted
   std::vector<std::string> elemental_places_;
   wick::Expansion expansion_;
   std::unique_ptr<Method> method_;
   provenance::Identity identity_;
-  std::vector<int> configs_;
+  std::vector<Config> configs_;
   std::set<std::string> flavors_;
   std::vector<physics::UsedSpins> used_spins_;  // by quark
 };

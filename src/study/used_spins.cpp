@@ -26,9 +26,11 @@ Spins spins_at(tensor::Sum const& table, int port, physics::SpinMatrix const& ch
   return found;
 }
 
-physics::SpinBlocks used_blocks(wick::Expansion const& expansion, int quark, GammaBasis basis) {
+physics::SpinBlocks used_blocks(wick::Expansion const& expansion, int quark, GammaBasis basis,
+                                bool is_reflected) {
   // A line is g5 U tau U^dagger, and these matrices are real.
-  auto const rotation = physics::to_dirac_pauli(basis);
+  auto rotation = physics::to_dirac_pauli(basis);
+  if (is_reflected) rotation = physics::gamma(4) * physics::gamma(5) * rotation;
   std::array const changes{physics::gamma(5) * rotation, rotation};
   std::map<std::tuple<tensor::SumId, int, int>, Spins> known;
   auto const spins_of = [&](tensor::Piece const& piece, tensor::Line const& line, int end) {
@@ -56,10 +58,13 @@ physics::SpinBlocks used_blocks(wick::Expansion const& expansion, int quark, Gam
 }
 }  // namespace
 
-physics::UsedSpins used_spins(wick::Expansion const& expansion, int quark) {
+physics::UsedSpins used_spins(wick::Expansion const& expansion, int quark, deck::Deck const& deck) {
   physics::UsedSpins used;
-  for (auto const basis : {GammaBasis::dirac_pauli, GammaBasis::degrand_rossi})
-    used.in(basis) = used_blocks(expansion, quark, basis);
+  for (auto const basis : {GammaBasis::dirac_pauli, GammaBasis::degrand_rossi}) {
+    used.in(basis).reset();
+    if (!deck.sources.place.empty()) used.in(basis) |= used_blocks(expansion, quark, basis, false);
+    if (!deck.backward.place.empty()) used.in(basis) |= used_blocks(expansion, quark, basis, true);
+  }
   return used;
 }
 }  // namespace quarkloom::study

@@ -50,6 +50,8 @@ struct Monomial {
 /// Each of some operators with each of some others.
 struct Matrix {
   std::vector<std::uint32_t> sinks, sources;  // indices into Expressions::operators
+
+  bool operator==(Matrix const&) const = default;
 };
 
 using PatternPair = std::pair<std::uint32_t, std::uint32_t>;  // at the sink and at the source

@@ -89,6 +89,7 @@ class Pairer {
       auto const& second = fields_[at];
       if (are_alike(at, std::exchange(before, at)) || at < last.second) continue;
       if (second.field != physics::Field{first.field.flavor, !first.field.bar}) continue;
+      if (first.side == second.side && !sources_->annihilates(first.field.flavor)) continue;
       auto const& quark = first.field.bar ? second : first;
       auto const& antiquark = first.field.bar ? first : second;
       network_.lines.push_back(sources_->line(quark.field.flavor, quark.side, antiquark.side,

@@ -28,7 +28,8 @@ using Source = std::variant<LineSource, ElementalSource>;
 
 struct Quarks {
   std::vector<int> of_flavor;
-  std::vector<bool> g5_hermitian;  // of each quark
+  std::vector<bool> g5_hermitian;      // of each quark
+  std::set<int> without_annihilation;  // the quarks whose lines only join the two sides
 };
 
 /// Adds inputs to a catalog as they are first used, with the symmetries that they have.
@@ -41,6 +42,10 @@ class Sources {
   /// The line <q qbar>, with the quark at edges[0] on side `to` and the antiquark at edges[1].
   tensor::Line line(int flavor, physics::Side to, physics::Side from,
                     std::array<tensor::Edge, 2> edges);
+
+  [[nodiscard]] bool annihilates(int flavor) const {
+    return !quarks_.without_annihilation.contains(quarks_.of_flavor[flavor]);
+  }
 
   /// The elemental, conjugated at the source. Throws LimitError if the catalog is full.
   tensor::Label label(physics::Elemental const& elemental, physics::Side side);

@@ -51,9 +51,9 @@ struct Synthetic {
 
   [[nodiscard]] Data draw(std::uint64_t seed) const {
     Data data{.name = "synthetic",
-              .configs = std::vector<int>(configs),
+              .configs = std::vector<Config>(configs),
               .separations = std::vector<int>(times)};
-    std::iota(data.configs.begin(), data.configs.end(), 1000);
+    for (int k = 0; k < configs; ++k) data.configs[k] = 1000 + k;
     std::iota(data.separations.begin(), data.separations.end(), 0);
     auto const size = overlaps.size();
     for (std::size_t a = 0; a < size; ++a) data.sinks.push_back("op" + std::to_string(a));

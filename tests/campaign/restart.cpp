@@ -216,7 +216,7 @@ TEST_F(Checkpoints, TheFirstToSaveKeepsOthersOut) {
                                      {{{provenance::Aspect::hadron_operator, "O0"}, "another"}});
   first.save(checkpoint.values, {});
   EXPECT_THROW(second.save(checkpoint.values, {}), campaign::Conflict);
-  EXPECT_EQ(first.saved({}).values, checkpoint.values);
+  EXPECT_EQ(first.saved({{0, 1, 2, 3}, {}, {0, 1, 2, 3}}, {4}).values, checkpoint.values);
 }
 
 TEST_F(Checkpoints, ThoseOfAnotherDeckAreNeverMixedIn) {

@@ -207,7 +207,7 @@ TEST_F(CommandLine, ALimitOnAddressSpaceNeverHangsARun) {
 TEST_F(CommandLine, FilesThatChangeSizeDuringARunAreRefused) {
   study::Study const study(deck, {});
   project.replace_inputs(random_inputs(project.deck(), {.vectors = 4}, 1), 2);
-  EXPECT_THAT([&] { (void)study.reopen(2, {{4, 3}}); },
+  EXPECT_THAT([&] { (void)study.reopen(2, study::written_times(study.deck()), {{4, 3}}); },
               testing::ThrowsMessage<InputError>(HasSubstr("changed size")));
 }
 

@@ -10,6 +10,8 @@ TEST(Bytes, ReadsBinaryAndDecimalUnits) {
   EXPECT_EQ(parse_bytes("512MiB"), 536'870'912U);
   EXPECT_EQ(parse_bytes("8GB"), 8'000'000'000U);
   EXPECT_EQ(parse_bytes("1.5GiB"), 1'610'612'736U);
+  EXPECT_EQ(parse_bytes("8G"), parse_bytes("8GiB"));
+  EXPECT_EQ(parse_bytes("500m"), parse_bytes("500MiB"));
   EXPECT_EQ(parse_bytes("4.35kB"), 4350U);
   EXPECT_EQ(parse_bytes("2 tib"), std::size_t{2} << 40);
 }
@@ -21,8 +23,8 @@ TEST(Bytes, ReadsPlainBytesExactly) {
 }
 
 TEST(Bytes, RefusesMalformedAmbiguousAndOverflowingSizes) {
-  for (auto const* text : {"", "GiB", "-1", "1.5", "1,5GiB", "1.2.3MB", "8G", "8GBs", "1e9", "nan",
-                           ".MB", "18446744073709551616", "16384PiB", "16384.5PiB"}) {
+  for (auto const* text : {"", "GiB", "-1", "1.5", "1,5GiB", "1.2.3MB", "8Gi", "8X", "8GBs", "1e9",
+                           "nan", ".MB", "18446744073709551616", "16384PiB", "16384.5PiB"}) {
     EXPECT_EQ(parse_bytes(text), std::nullopt) << text;
   }
 }

@@ -13,13 +13,14 @@ using testing::IsEmpty;
 TEST(Sections, AreReadInTheDecksOrderWithTheirPlaces) {
   auto const deck = parse_sound(edited("sink: [N]", "sink: [N, pion]"));
   EXPECT_THAT(deck.configs, FieldsAre(ElementsAre(10, 20), "run/deck.yaml:1"));
-  EXPECT_THAT(deck.sources, FieldsAre(ElementsAre(4, 0), "run/deck.yaml:15"));
+  EXPECT_THAT(IntegerList(deck.sources), FieldsAre(ElementsAre(4, 0), "run/deck.yaml:15"));
   EXPECT_THAT(deck.separations.values, ElementsAre(-1, 0, 1, 2));
   EXPECT_THAT(deck.flavors, ElementsAre(FieldsAre("u", 0), FieldsAre("d", 0), FieldsAre("s", 1)));
-  EXPECT_THAT(
-      deck.correlators,
-      ElementsAre(FieldsAre("meson", ElementsAre(0), ElementsAre(0), "run/deck.yaml:13"),
-                  FieldsAre("nucleon", ElementsAre(1, 0), ElementsAre(1), "run/deck.yaml:14")));
+  EXPECT_THAT(deck.correlators,
+              ElementsAre(FieldsAre("meson", ElementsAre(0), ElementsAre(0), "run/deck.yaml:13",
+                                    testing::IsEmpty(), false, false),
+                          FieldsAre("nucleon", ElementsAre(1, 0), ElementsAre(1),
+                                    "run/deck.yaml:14", testing::IsEmpty(), false, false)));
   EXPECT_EQ(deck.vectors, std::nullopt);
   EXPECT_TRUE(deck.quarks.at(1).g5_hermitian);
 }
@@ -142,7 +143,8 @@ TEST(Faults, AreReportedTogetherAndLeaveTheRestUsable) {
   EXPECT_THAT(deck.sources.values, IsEmpty());
   EXPECT_THAT(deck.operators, ElementsAre(Field(&NamedOperator::name, "N")));
   EXPECT_THAT(deck.correlators,
-              ElementsAre(FieldsAre("nucleon", ElementsAre(0), ElementsAre(0), "d.yaml:14")));
+              ElementsAre(FieldsAre("nucleon", ElementsAre(0), ElementsAre(0), "d.yaml:14",
+                                    testing::IsEmpty(), false, false)));
 }
 
 TEST(Examples, AllParseCleanly) {

@@ -131,9 +131,13 @@ TEST(Budget, OnACpuThePoolCountsAsHostMemory) {
   options.host_memory = bytes_needed(project, options);
   auto const job = comm::make_single_job();
   study::Study const study(project.deck().path, options);
+  auto const status = campaign::find_status(study, campaign::Purpose::plan, *job);
   auto const program =
-      campaign::compile(study, campaign::find_status(study, campaign::Purpose::plan, *job), options,
-                        campaign::share_out(options, *job, *kernels::make_host_device({2})))
+      campaign::compile({study,
+                         status.lattice,
+                         status.unfinished[0].times.pairs(4),
+                         {},
+                         campaign::share_out(options, *job, *kernels::make_host_device({2}))})
           .program;
   EXPECT_LE(program.memory.capacity + project.run(options).report.statistics.host_bytes,
             options.host_memory);

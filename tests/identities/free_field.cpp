@@ -104,7 +104,9 @@ Correlators closed_form(results::Output const& output, double light, double stra
 /// The first operator of each matrix is its single hadron.
 Correlators single_hadrons(results::Output const& output) {
   Correlators result;
-  for (auto const& [name, sinks, sources, values] : output.correlators) {
+  for (auto const& correlator : output.correlators) {
+    auto const& [name, sinks, sources, values] =
+        std::tie(correlator.name, correlator.sinks, correlator.sources, correlator.per_source);
     std::size_t const count = output.separations.size();
     for (std::size_t k = 0; k < values.size(); ++k) {
       if (k / count % (sinks.size() * sources.size()) == 0) result[name].push_back(values[k]);

@@ -97,7 +97,8 @@ void expect_counts(std::vector<Species> const& all, int max_p2) {
     fermions += species.copies * species.twice_spin;
     highest += species.copies * species.twice_isospin;
   }
-  for (Momentum const total : {Momentum{0, 0, 0}, {0, 0, 1}, {1, -1, 0}, {1, 1, 1}}) {
+  for (Momentum const total :
+       {Momentum{0, 0, 0}, {0, 0, 1}, {1, -1, 0}, {1, 1, 1}, {0, 2, 1}, {1, 1, -2}}) {
     auto const group = physics::little_group(total);
     std::vector<Series> characters;
     characters.reserve(group.size());

@@ -68,9 +68,13 @@ INSTANTIATE_TEST_SUITE_P(, Frame,
                              {{0, 1, 1}, 4},
                              {{1, 0, -1}, 4},
                              {{1, 1, 1}, 6},
-                             {{-2, 2, -2}, 6}}));
+                             {{-2, 2, -2}, 6},
+                             {{0, 1, 2}, 2},
+                             {{-3, 0, 1}, 2},
+                             {{1, 1, 2}, 2},
+                             {{2, -1, -2}, 2}}));
 
-TEST(Irreps, OtherFramesHaveNone) { EXPECT_TRUE(irreps_of({0, 1, 2}).empty()); }
+TEST(Irreps, OtherFramesHaveNone) { EXPECT_TRUE(irreps_of({1, 2, 3}).empty()); }
 
 TEST(Irreps, F1HasPlusIOnTheMirrorThatSwapsXAndY) {
   // The inversion, times exp(-i pi e1.sigma / 2) for e1 = (1, -1, 0) / sqrt(2).

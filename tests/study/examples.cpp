@@ -6,8 +6,8 @@
 #include <set>
 #include <sstream>
 
-#include "deck/deck.hpp"
 #include "results/output.hpp"
+#include "study/study.hpp"
 #include "support/data.hpp"
 #include "support/program.hpp"
 #include "support/temporary_folder.hpp"
@@ -52,16 +52,6 @@ struct Study : testing::TestWithParam<std::string> {
   fs::path folder = fs::path("input") / GetParam();
 };
 
-TEST_P(Study, HasTheOperatorsThatItsCommandsPrint) {
-  int files = 0;
-  for (auto const& file : fs::directory_iterator(folder)) {
-    if (file.path().filename() == "deck.yaml") continue;
-    EXPECT_EQ(run_program(command_in(file, "operators")).out, read_text(file)) << file;
-    ++files;
-  }
-  EXPECT_GE(files, 2);
-}
-
 TEST_P(Study, RunsOnTheSampleThatItNames) {
   TemporaryFolder const sample;
   auto command = command_in(folder / "deck.yaml", "sample");
@@ -82,7 +72,7 @@ TEST_P(Study, RunsOnTheSampleThatItNames) {
   }
 
   auto const output = results::read_output(copy / "out/correlators_1.h5");
-  EXPECT_GE(output.correlators.size(), 5U);
+  EXPECT_GE(output.correlators.size(), 4U);
   for (auto const& correlator : output.correlators) {
     EXPECT_TRUE(std::isfinite(largest_magnitude(correlator.per_source))) << correlator.name;
     expect_positive_diagonal(correlator, output);
@@ -91,9 +81,11 @@ TEST_P(Study, RunsOnTheSampleThatItNames) {
 
 // Whatever the mass, p^2 = 2, 1, 0 has less energy than 1, 1, 1.
 TEST(ThreePions, SkipNoLevelInTheMovingFrame) {
-  auto const deck = load_deck("input/three-pions/deck.yaml");
+  study::Study const study("input/three-pions/deck.yaml", {});
+  auto const& deck = study.deck();
   std::vector<std::multiset<int>> levels;
-  for (int const index : deck.correlators.back().sinks) {
+  for (int const index :
+       std::ranges::find(deck.correlators, "I3_P001_A2", &deck::Correlator::name)->sinks) {
     auto& squares = levels.emplace_back();
     for (auto const& vertex : deck.operators[index].value.terms.front().vertices)
       squares.insert(physics::squared(vertex.elemental.momentum));

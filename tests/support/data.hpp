@@ -41,5 +41,5 @@ struct Data {
 
 /// Writes the files that the deck names for `config`, with all source times, and their folders.
 /// Replaces no file.
-void write_inputs(deck::Deck const& deck, Data const& data, int config);
+void write_inputs(deck::Deck const& deck, Data const& data, Config const& config);
 }  // namespace quarkloom::support

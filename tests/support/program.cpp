@@ -58,7 +58,7 @@ Correlators correlate(std::string const& deck_text, Data const& data,
                       std::vector<std::string> options) {
   TemporaryFolder const folder;
   auto const deck = parse_deck(deck_text, folder / "deck.yaml");
-  int const config = deck.configs.values.front();
+  auto const config = deck.configs.values.front();
   write_text(deck.path, deck_text);
   write_inputs(deck, data, config);
 

@@ -27,17 +27,17 @@ campaign::Report run_deck(std::filesystem::path const& deck, study::Options opti
 
 campaign::Report plan_deck(std::filesystem::path const& deck, study::Options const& options) {
   std::ostringstream ignored;
-  return commands::plan(deck, options, *host_device(options), ignored);
+  return commands::plan(deck, options, *host_device(options), ignored, ignored);
 }
 
 Project::Project(std::string const& deck_text, Shape const& shape, unsigned seed)
     : deck_(parse_deck(deck_text, folder_ / "deck.yaml")),
       data_(random_inputs(deck_, shape, seed)) {
   write_text(deck_.path, deck_text);
-  for (int const config : deck_.configs.values) write_inputs(deck_, data_, config);
+  for (auto const& config : deck_.configs.values) write_inputs(deck_, data_, config);
 }
 
-void Project::replace_inputs(Data const& data, int config) const {
+void Project::replace_inputs(Data const& data, Config const& config) const {
   std::filesystem::remove(deck_.elementals.at(config));
   for (auto const& quark : deck_.quarks) std::filesystem::remove(quark.perambulators.at(config));
   write_inputs(deck_, data, config);

@@ -31,7 +31,7 @@ class Project {
   [[nodiscard]] Data const& data() const { return data_; }
   [[nodiscard]] std::filesystem::path path(std::string const& name) const { return folder_ / name; }
 
-  void replace_inputs(Data const& data, int config) const;
+  void replace_inputs(Data const& data, Config const& config) const;
 
   /// As run_deck().
   [[nodiscard]] Computed run(study::Options const& options = {},

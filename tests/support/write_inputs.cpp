@@ -21,7 +21,7 @@ formats::PerambulatorData file_content(Perambulator const& tau, Shape const& sha
 }
 }  // namespace
 
-void write_inputs(deck::Deck const& deck, Data const& data, int config) {
+void write_inputs(deck::Deck const& deck, Data const& data, Config const& config) {
   for (auto const& quark : deck.quarks) {
     formats::write_perambulators(quark.perambulators.at(config),
                                  file_content(data.quarks.at(quark.name), data.shape));

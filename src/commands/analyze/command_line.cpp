@@ -47,9 +47,10 @@ void add_input_options(CLI::App& command, AnalyzeArguments& arguments) {
   add_integer(command, "--first-time", options.input.first_time,
               "The separation of a data set's first column (default: 0)");
   add_parsed(command, "--exclude", arguments.exclude, study::parse_selection,
-             "write numbers and ranges, such as 1040 or 1000:1100",
+             "write numbers and ranges, such as 1040, 1000:1100 or r0/17",
              "Leave these configurations out")
       ->type_name("LIST");
+  add_weights(command, options.input.weights);
   add_file(command, "--report", options.report, "Write all results as JSON");
   add_file(command, "--plots", options.plots,
            "Write plots and their gnuplot scripts into this folder");
@@ -91,6 +92,7 @@ void add_analyze_command(CLI::App& app, comm::Job& job) {
       *app.add_subcommand("analyze", "Extract energies from an ensemble of correlators");
   add_input_options(command, *arguments);
   add_method_options(command, *arguments);
+  add_example(command, "ensemble.h5 --correlator pion --plots plots");
   command.callback([&job, arguments] {
     if (job.rank() != 0) return;
     auto& options = arguments->options;

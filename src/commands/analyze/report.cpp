@@ -3,13 +3,14 @@
 #include <nlohmann/json.hpp>
 
 #include "campaign/version.hpp"
+#include "results/config_json.hpp"
 
 namespace quarkloom::commands {
 namespace {
 using namespace analysis;
 using Json = nlohmann::ordered_json;
 
-constexpr int format_version = 1;
+constexpr int format_version = 2;
 
 template <class Item, class Convert>
 Json list(std::vector<Item> const& items, Convert convert) {

@@ -70,11 +70,11 @@ std::string summarise(plot::Analysed const& one) {
     text += '\n';
   }
   if (!results.flagged.empty()) {
-    std::vector<int> configs;
+    std::vector<Config> configs;
     configs.reserve(results.flagged.size());
     for (auto const& flag : results.flagged) configs.push_back(flag.config);
     text += fmt::format("  Exceptional configurations, which were kept: {} (see --exclude)\n",
-                        fmt::join(configs, ","));
+                        join_configs(configs, ","));
   }
   for (auto const& note : results.notes) text += "  Note: " + printable(note) + '\n';
   return text + '\n';

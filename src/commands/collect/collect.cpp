@@ -3,10 +3,12 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <map>
 #include <set>
 
 #include "core/text.hpp"
 #include "ensemble/gather.hpp"
+#include "ensemble/weights.hpp"
 #include "results/pyerrors_export.hpp"
 #include "results/target.hpp"
 
@@ -44,26 +46,36 @@ void write_for_pyerrors(results::Ensemble const& ensemble, CollectOptions const&
 }
 
 void remark(results::Ensemble const& ensemble, CollectOptions const& options, std::ostream& out) {
-  std::vector<int> configs(ensemble.members.size());
-  std::ranges::transform(ensemble.members, configs.begin(), &results::Member::config);
-  out << fmt::format("Wrote {}{}, with {} configurations: {}\n", options.output.string(),
-                     options.for_pyerrors ? ".<configuration>.h5" : "", configs.size(),
-                     list_integers(configs));
-  std::set<std::int64_t> steps;
-  for (std::size_t k = 1; k < configs.size(); ++k)
-    steps.insert(std::int64_t{configs[k]} - configs[k - 1]);
-  if (steps.size() > 1) {
+  auto const configs = ensemble.configs();
+  std::string const ending =
+      configs.front().stream.empty() ? ".<configuration>.h5" : "_<stream>.<configuration>.h5";
+  out << fmt::format("Wrote {}{}, with {} configurations{}: {}\n", options.output.string(),
+                     options.for_pyerrors ? ending : "", configs.size(),
+                     ensemble.members.front().weight ? " and their weights" : "",
+                     list_configs(configs));
+  std::map<std::string, std::vector<std::int64_t>> steps;  // by stream
+  for (std::size_t k = 0; k < configs.size(); ++k) {
+    auto& own = steps[configs[k].stream];
+    if (k > 0 && configs[k].stream == configs[k - 1].stream)
+      own.push_back(std::int64_t{configs[k].number} - configs[k - 1].number);
+  }
+  if (std::ranges::any_of(steps, [](auto const& each) {
+        return std::ranges::adjacent_find(each.second, std::not_equal_to{}) != each.second.end();
+      })) {
     out << fmt::format("They are unevenly spaced{}.\n",
                        options.for_pyerrors ? ", so give pyerrors their list as idl" : "");
   }
-  if (options.for_pyerrors && configs.size() < 5) out << "pyerrors needs at least five.\n";
+  if (options.for_pyerrors &&
+      std::ranges::any_of(steps, [](auto const& each) { return each.second.size() < 4; }))
+    out << fmt::format("pyerrors needs at least five{}.\n",
+                       steps.size() > 1 ? " in each stream" : "");
   for (std::size_t k = 0; k < ensemble.operators.size(); ++k) {
     auto const lacking = ensemble::lacking_one_points(ensemble, k);
     if (lacking.empty()) continue;
     out << fmt::format(
         "Outputs of format version 1 have no one-point functions, which are NaN in "
         "configurations {}.\n",
-        list_integers(lacking));
+        list_configs(lacking));
     break;
   }
 }
@@ -80,7 +92,13 @@ void collect(CollectOptions options, std::ostream& out) {
                   "write it as in mesons/run1, which gives mesons/run1.1000.h5"});
   }
   problems.throw_if_any();
-  auto const ensemble = ensemble::gather(options.files, options.same_ensemble);
+  auto ensemble =
+      ensemble::gather(options.files, {options.same_ensemble, !options.weights.empty()});
+  if (!options.weights.empty()) {
+    auto const weights = ensemble::read_weights(options.weights, ensemble.configs());
+    ensemble::require_usable(weights, options.weights.string());
+    for (std::size_t k = 0; k < weights.size(); ++k) ensemble.members[k].weight = weights[k];
+  }
   if (options.for_pyerrors) {
     write_for_pyerrors(ensemble, options);
   } else {

@@ -10,7 +10,8 @@ struct CollectOptions {
   std::filesystem::path output;  // with `for_pyerrors`, the stem of the files' names
   bool for_pyerrors = false;
   bool overwrite = false;
-  bool same_ensemble = false;  // as in gather()
+  bool same_ensemble = false;     // as in gather()
+  std::filesystem::path weights;  // may be empty
 };
 
 /// Throws InputError, and then has written nothing.

@@ -28,9 +28,11 @@ void add_collect_command(CLI::App& app, comm::Job& job) {
                   "One file for analyze and gvar (default), or one for each configuration, for "
                   "the Hadrons reader of pyerrors")
       ->check(CLI::IsMember({"gvar", "pyerrors"}));
+  add_weights(command, options.weights);
   command.add_flag("--same-ensemble", options.same_ensemble,
                    "Join outputs whose decks name the inputs differently");
   command.add_flag("--overwrite", options.overwrite, "Replace the output if it exists");
+  add_example(command, "out --output ensemble.h5");
   command.callback([&job, &options, arguments] {
     options.files.assign(arguments->files.begin(), arguments->files.end());
     options.for_pyerrors = arguments->format == "pyerrors";

@@ -43,6 +43,7 @@ void add_elementals_command(CLI::App& app, comm::Job& job) {
       ->check(CLI::IsMember(names));
   add_threads(command, options.threads);
   command.add_flag("--overwrite", options.overwrite, "Replace the output if it exists");
+  add_example(command, "eigenvectors_1000.h5 elementals_1000.h5 --max-p2 4 --baryons");
   command.callback([&job, &options, arguments] {
     comm::require_joined(job);
     options.max_p2 = *arguments->max_p2;

@@ -11,6 +11,7 @@ void add_inspect_command(CLI::App& app, comm::Job& job) {
   command.add_option("file", *path, "An HDF5 or NumPy file")->required();
   auto const* values = command.add_flag("--values")
                            ->description("Print the mean correlators of an output or ensemble");
+  add_example(command, "out/correlators_1000.h5 --values");
   command.callback([&job, path, values] {
     if (job.rank() == 0) inspect(*path, std::cout, values->count() > 0);
   });

@@ -25,13 +25,19 @@ std::string describe_lattice(physics::Geometry const& geometry) {
 std::string describe_correlators(results::Ensemble const& ensemble, bool has_traits) {
   std::string text = formats::field("separations", list_integers(ensemble.separations));
   for (auto const& correlator : ensemble.correlators) {
-    auto const& [name, sinks, sources, values] = correlator;
+    auto const& [name, sinks, sources, values, matrices, lacks_one_points, by_diagram, diagrams] =
+        correlator;
     std::string const operators =
         sinks == sources
             ? list_words(sinks)
             : fmt::format("sink {}; source {}", list_words(sinks), list_words(sources));
     text += formats::field("correlator", fmt::format("{}, {} x {}: {}", printable(name),
                                                      sinks.size(), sources.size(), operators));
+    if (matrices > 1) text += formats::field("", fmt::format("the mean of {} matrices", matrices));
+    std::vector<std::string> labels;
+    labels.reserve(diagrams.size());
+    for (auto const& [label, none] : diagrams) labels.push_back(label);
+    if (by_diagram) text += formats::field("", "diagrams: " + list_words(labels));
     if (!has_traits) continue;
     text += formats::field("", describe(results::time_dependence(correlator, ensemble.operators,
                                                                  ensemble.geometry.boundary)));
@@ -89,29 +95,32 @@ void inspect_output(fs::path const& path, std::ostream& out, bool values) {
   out << fmt::format("{}: correlators\n", printable(path.string()))
       << formats::field("written by", "quarkloom " + printable(output.program_version))
       << formats::field("format version", output.format_version)
-      << formats::field("configuration", output.config);
+      << formats::field("configuration", name_of(output.config));
   for (auto const& input : output.inputs) out << formats::field("input", printable(input.string()));
-  out << describe_lattice(output.geometry)
-      << formats::field("source times", list_integers(output.source_times))
-      << describe_correlators(means, output.format_version > 1);
+  auto const& times = output.source_times;
+  auto const first_backward = times.end() - output.backward_sources;
+  out << describe_lattice(output.geometry);
+  if (first_backward != times.begin())
+    out << formats::field("source times", list_integers({times.begin(), first_backward}));
+  if (first_backward != times.end())
+    out << formats::field("backward from", list_integers({first_backward, times.end()}));
+  out << describe_correlators(means, output.format_version > 1);
   if (values) print_means(means, "source times", out);
 }
 
 void inspect_ensemble(fs::path const& path, std::ostream& out, bool values) {
   results::Ensemble const ensemble = results::read_ensemble(path);
-  std::vector<int> configs;
+  auto const configs = ensemble.configs();
   std::set<std::string> versions;
-  for (auto const& member : ensemble.members) {
-    configs.push_back(member.config);
-    versions.insert(member.program_version);
-  }
+  for (auto const& member : ensemble.members) versions.insert(member.program_version);
   out << fmt::format("{}: ensemble\n", printable(path.string()));
   for (auto const& version : versions)
     out << formats::field("computed by", "quarkloom " + printable(version));
   out << formats::field("configurations",
-                        fmt::format("{}: {}", configs.size(), list_integers(configs)))
+                        fmt::format("{}: {}", configs.size(), list_configs(configs)))
+      << (ensemble.members.front().weight ? formats::field("reweighted", "yes") : "")
       << describe_lattice(ensemble.geometry) << describe_correlators(ensemble, true);
-  if (values) print_means(ensemble, "configurations and source times", out);
+  if (values) print_means(results::reweighted(ensemble), "configurations and source times", out);
 }
 }  // namespace
 

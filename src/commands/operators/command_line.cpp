@@ -3,6 +3,7 @@
 
 #include "commands/command_line.hpp"
 #include "commands/operators/operators.hpp"
+#include "deck/integers.hpp"
 
 namespace quarkloom::commands {
 namespace {
@@ -23,10 +24,10 @@ void add_operators_command(CLI::App& app, comm::Job& job) {
       ->allow_extra_args(false)
       ->type_name("LIST");
   std::string const remedy = "write a whole or half number, such as 1 or 3/2";
-  add_parsed(command, "--isospin", request.twice_isospin, operators::parse_half_integer, remedy,
+  add_parsed(command, "--isospin", request.twice_isospin, deck::parse_half_integer, remedy,
              "The total isospin")
       ->type_name("I");
-  add_parsed(command, "--i3", request.twice_third, operators::parse_half_integer, remedy,
+  add_parsed(command, "--i3", request.twice_third, deck::parse_half_integer, remedy,
              "Its third component (default: the highest)")
       ->type_name("I3");
   add_parsed(command, "--momentum", arguments->momentum, operators::parse_momentum,
@@ -41,6 +42,7 @@ void add_operators_command(CLI::App& app, comm::Job& job) {
   command.add_option("--table", arguments->tables, "Further hadrons; may be repeated")
       ->allow_extra_args(false)
       ->type_name("FILE");
+  add_example(command, "--hadrons pi,pi --isospin 2 --momentum 0,0,1 --irrep A1 --max-p2 4");
   command.callback([&job, &request, arguments] {
     if (job.rank() != 0) return;
     request.momentum = arguments->momentum.value_or(physics::Momentum{});

@@ -11,5 +11,5 @@
 namespace quarkloom::commands {
 /// Checks the inputs, and prints what run() would do on one rank from scratch. Reads no tensor.
 campaign::Report plan(std::filesystem::path const& deck, study::Options const& options,
-                      kernels::Device const& device, std::ostream& out);
+                      kernels::Device const& device, std::ostream& out, std::ostream& warnings);
 }  // namespace quarkloom::commands

@@ -13,8 +13,8 @@ namespace quarkloom::commands {
 namespace {
 void add_time(CLI::App& command, std::string const& name, std::optional<Seconds>& time,
               std::string const& help) {
-  add_parsed(command, name, time, parse_duration, "write a time such as 90s, 30m, 1.5h or 12:00:00",
-             help)
+  add_parsed(command, name, time, parse_duration,
+             "write a time such as 90s, 30m, 1.5h, or as Slurm does, 12:00:00 or 2-12", help)
       ->type_name("TIME");
 }
 
@@ -30,6 +30,7 @@ void add_run_command(CLI::App& app, comm::Job& job, int& status) {
            "Save and exit with status 75 within this time");
   add_time(command, "--checkpoint", options.checkpoint,
            "Save finished time pairs this often (default: as costs 1%)");
+  add_example(command, "deck.yaml --memory 8G --walltime 11:50:00");
   command.callback([&job, &status, &options, arguments] {
     comm::require_joined(job);
     // A rank that left by itself would leave the others waiting.

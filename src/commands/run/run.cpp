@@ -24,8 +24,15 @@ constexpr std::size_t most_configs_listed = 20;
 void require_same_task(study::Study const& study, study::Options const& options, comm::Job& job) {
   Digest digest;
   for (auto const& [name, value] : provenance::stored(study.identity())) digest << name << value;
-  for (int const config : study.configs()) digest << config;
-  digest << study.deck().output.pattern << options.overwrite;
+  auto const& deck = study.deck();
+  for (auto const& config : study.configs()) {
+    digest << name_of(config);
+    if (deck.offsets)
+      digest << static_cast<int>(deck::look_up(deck.offsets->table, config).value_or(0));
+  }
+  for (auto const* list : {&deck.sources, &deck.backward})
+    digest << fmt::format("{}", fmt::join(list->values, " ")) << list->is_stored;
+  digest << deck.output.pattern << options.overwrite;
   auto const all = job.gather(digest.hex());
   if (std::ranges::count(all, all.front()) == job.size()) return;
   throw InputError(Problem{study.deck().path.string(),
@@ -36,7 +43,7 @@ void require_same_task(study::Study const& study, study::Options const& options,
 /// Before anything else can fail or take long, so that no old result is left to pass for a new one.
 void start_again(study::Study const& study, comm::Job const& job) {
   for (std::size_t k = job.rank(); k < study.configs().size(); k += job.size()) {
-    int const config = study.configs()[k];
+    auto const& config = study.configs()[k];
     Problems reported_later;
     results::check_target(study.deck().output.at(config), results::FileKind::output, true, "",
                           reported_later);
@@ -54,7 +61,7 @@ void announce(campaign::CampaignStatus const& found, std::ostream& out) {
         "warning: the inputs of configurations {} are newer than their results, which record only "
         "a sample of them. That sample is unchanged. If you repaired those inputs, pass "
         "--overwrite with --configs; if you only copied them, touch the outputs\n",
-        list_integers(found.in_doubt));
+        list_configs(found.in_doubt));
   }
   if (found.damaged_checkpoints > 0) {
     out << fmt::format("warning: damaged checkpoints, whose work is done again: {}\n",
@@ -86,8 +93,8 @@ void summarise(campaign::Report const& report, study::Study const& study,
     auto const listed =
         std::span(report.bad).first(std::min(report.bad.size(), most_configs_listed));
     console.progress << fmt::format(
-        "error: configurations with bad input and no new output: {}{}\n", fmt::join(listed, ", "),
-        listed.size() < report.bad.size() ? ", ..." : "");
+        "error: configurations with bad input and no new output: {}{}\n",
+        join_configs(listed, ", "), listed.size() < report.bad.size() ? ", ..." : "");
   }
 }
 }  // namespace
@@ -98,6 +105,7 @@ campaign::Report run(std::filesystem::path const& deck, study::Options const& op
   bool const speaks = job.rank() == 0;
   std::optional<study::Study> study;
   comm::together(job, [&] { study.emplace(deck, options); });
+  if (speaks) study->warn(console.progress);
   require_same_task(*study, options, job);
   if (options.overwrite) comm::together(job, [&] { start_again(*study, job); });
   campaign::CampaignStatus const found = campaign::find_status(
@@ -108,13 +116,15 @@ campaign::Report run(std::filesystem::path const& deck, study::Options const& op
 
   if (!found.unfinished.empty()) {
     if (speaks) study->remark(console.progress);
-    auto const constraints = campaign::share_out(options, job, device);
+    campaign::Task const task{*study, found.lattice,
+                              found.unfinished.front().times.pairs(found.lattice.geometry.nt),
+                              options.savings, campaign::share_out(options, job, device)};
     study::Compiled compiled;
-    comm::together(job, [&] { compiled = campaign::compile(*study, found, options, constraints); });
+    comm::together(job, [&] { compiled = campaign::compile(task); });
     // From here on there is something to finish before leaving.
     if (options.handles_signals) handle_stop_signals(OnStopSignal::note);
     report.tiles = compiled.program.schedule.dag.tiles;
-    campaign::carry_out({*study, found, compiled, options, start}, job, device, console, report);
+    campaign::carry_out({task, found, compiled, options, start}, job, device, console, report);
   }
 
   std::ranges::sort(report.bad);

@@ -65,6 +65,7 @@ void add_sample_command(CLI::App& app, comm::Job& job) {
   command.add_option("folder", arguments->folder, "Where to write it")->required();
   add_settings(command, arguments->settings);
   add_threads(command, arguments->threads);
+  add_example(command, "demo --configs 20");
   command.callback([&job, arguments] {
     arguments->settings.threads = arguments->threads.value_or(available_cores());
     if (job.rank() == 0) make_sample(arguments->folder, arguments->settings);

@@ -1,0 +1,59 @@
+// campaign/extension.hpp: how a deck goes beyond an output that exists.
+//
+// It may add source times, separations, operators, correlators and diagrams anywhere in their
+// lists. It may not drop, reorder or change any.
+#pragma once
+#include <optional>
+#include <vector>
+
+#include "results/checkpoint.hpp"
+#include "results/output.hpp"
+#include "study/study.hpp"
+
+namespace quarkloom::campaign {
+/// Those of an output, as its deck has them.
+[[nodiscard]] study::Times times_of(results::Output const& output, deck::Deck const& deck);
+
+/// The study with only the output's correlators, operators and separations. Null if it lacks one,
+/// or has them in another order. Whether they mean the same is for their identities to say.
+[[nodiscard]] study::Study const* earlier_part(study::Study const& study,
+                                               results::Output const& output);
+
+/// Whether `all` has the items of `some`, in their order.
+template <class Item>
+[[nodiscard]] bool holds_in_order(std::vector<Item> const& all, std::vector<Item> const& some) {
+  auto next = some.begin();
+  for (auto const& item : all) next += next != some.end() && item == *next;
+  return next == some.end();
+}
+
+/// The values of an output that has an earlier_part(), as quantities of the whole study.
+class EarlierValues {
+ public:
+  /// Both must outlive it.
+  EarlierValues(study::Study const& study, results::Output const& output);
+
+  [[nodiscard]] std::vector<schedule::TimePair> pairs() const;  // sorted
+  /// The quantities that the output does not have, sorted.
+  [[nodiscard]] std::vector<std::size_t> lacking() const;
+
+  /// Replaces every value that the output has, bit for bit.
+  void overwrite(results::PairValues& values) const;
+
+ private:
+  /// Of a quantity's value at the output's first source and separation.
+  struct Origin {
+    Complex const* first = nullptr;
+    std::size_t source_stride = 0;
+    bool depends_on_sink = true, is_fermionic = false;
+  };
+
+  void locate(deck::Correlator const& correlator, std::size_t first,
+              results::CorrelatorRecord const& record, std::vector<Complex> const& values);
+
+  study::Study const* study_;
+  results::Output const* output_;
+  study::Times times_;
+  std::vector<Origin> origins_;
+};
+}  // namespace quarkloom::campaign
