@@ -58,8 +58,8 @@ void ResultStore::start_again() const {
 bool ResultStore::is_to_be_replaced() const {
   auto const mark = results::read_checkpoint(results::replacement_mark(output_));
   if (!mark) return files::name_is_taken(results::replacement_mark(output_));
-  // The mark knows the deck, but not the inputs.
-  require_same(without_times(mark->identity), identity_, folder_);
+  // The mark knows the deck, but not the configuration or its inputs.
+  require_same(without_times(mark->identity), study_->identity(), folder_);
   return true;
 }
 

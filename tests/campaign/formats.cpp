@@ -33,7 +33,9 @@ TEST(Formats, IdentitiesAndFingerprintsStayAsTheyAre) {
                         {.basis = physics::GammaBasis::dirac_pauli});
   project.replace_inputs(counted(project.data()), 1);
   study::Study const study(project.deck().path, {});
-  auto identity = study::with_config(study::with_geometry(study::identify_deck(study), {4, 3}), 1);
+  auto identity = study::with_config(
+      study::with_geometry(study::with_listed_sources(study::identify_deck(study), {0, 1}), {4, 3}),
+      1);
   auto const hash = [&](provenance::ArrayName const& name) {
     return campaign::ArrayLocation::find(study.deck(), 1, name).value().open().hash(1, {});
   };

@@ -57,7 +57,8 @@ TEST(Sections, AMisspeltKeyIsReportedOnceWithTheRightSpelling) {
 }
 
 TEST(Sections, UnknownMissingAndMisshapenKeysAreRefused) {
-  expect_fault(edited("output:", "colour: red\noutput:"), 16, "use one of configs, quarks");
+  expect_fault(edited("output:", "colour: red\noutput:"), 16,
+               "use one of configs, streams, quarks");
   expect_fault(edited("first: -1", "first:-1"), 15, "space after the colon");
   expect_fault(edited("output: out/c_{cfg}.h5", ""), 1, "\"output\" is missing from the deck");
   expect_fault(edited("sources: [4, 0], ", ""), 15, "\"sources\" is missing");

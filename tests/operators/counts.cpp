@@ -121,13 +121,20 @@ void expect_counts(std::vector<Species> const& all, int max_p2) {
 }
 
 TEST(Counts, OfEveryBuiltInHadron) {
-  std::vector<Species> const all{
+  std::vector<Species> all{
       {"pi", 0, -1, 2},    {"eta", 0, -1, 0},   {"etas", 0, -1, 0},     {"K", 0, -1, 1},
       {"Kbar", 0, -1, 1},  {"D", 0, -1, 1},     {"Dbar", 0, -1, 1},     {"sigma", 0, 1, 0},
       {"rho", 2, -1, 2},   {"omega", 2, -1, 0}, {"phi", 2, -1, 0},      {"K*", 2, -1, 1},
       {"Kbar*", 2, -1, 1}, {"D*", 2, -1, 1},    {"Dbarstar", 2, -1, 1}, {"N", 1, 1, 1},
       {"Lambda", 1, 1, 0}, {"Sigma", 1, 1, 2},  {"Xi", 1, 1, 1},        {"Delta", 3, 1, 3},
       {"Sigma*", 3, 1, 2}, {"Xi*", 3, 1, 1},    {"Omega", 3, 1, 0}};
+  for (std::string const name : {"Ds", "Dsbar", "B", "Bbar", "Bs", "Bsbar", "Bc", "Bcbar"}) {
+    int const isospin = name == "B" || name == "Bbar" ? 1 : 0;
+    all.insert(all.end(), {{name, 0, -1, isospin}, {name + '*', 2, -1, isospin}});
+  }
+  all.insert(
+      all.end(),
+      {{"eta_c", 0, -1, 0}, {"eta_b", 0, -1, 0}, {"J/psi", 2, -1, 0}, {"Upsilon", 2, -1, 0}});
   EXPECT_EQ(all.size(), Table().all().size());
   for (auto const& species : all) expect_counts({species}, 3);
 }

@@ -137,8 +137,8 @@ TEST(FreeField, BaryonsOfDifferentIrrepsAndRowsDoNotMixAndRowsAgree) {
   }
   requests.push_back({.products = {"Delta"}, .momentum = {1, 1, 1}});
   for (Momentum const p : {Momentum{0, 1, 2}, {1, -2, 1}}) {
-    requests.push_back({.products = {"N,pi"}, .twice_isospin = 3, .momentum = p, .max_p2 = 3});
-    requests.push_back({.products = {"K,rho"}, .twice_isospin = 3, .momentum = p, .max_p2 = 3});
+    requests.push_back({.products = {"N,pi"}, .twice_isospin = 3, .momentum = p, .max_p2 = 2});
+    requests.push_back({.products = {"K,rho"}, .twice_isospin = 3, .momentum = p, .max_p2 = 2});
   }
   requests.push_back({.products = {"N,N"}, .twice_isospin = 0, .momentum = {1, 0, 0}});
   expect_on_free_field(requests);

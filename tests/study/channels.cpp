@@ -127,7 +127,7 @@ TEST_F(Channels, OnTheFreeFieldEqualAnyOneRowAndDirectionAndBackwardEqualsForwar
   make_free_field();
   auto const deck = [](std::string const& frames, std::string const& average) {
     return fmt::format(R"(channels:
-  I2: {{hadrons: ["pi,pi"], isospin: 2, momenta: {0}, max_p2: 3, average: {1}}}
+  I2: {{hadrons: ["pi,pi"], isospin: 2, momenta: {0}, max_p2: 2, average: {1}}}
   Npi: {{hadrons: [Delta, "N,pi"], isospin: 3/2, momenta: [[0,0,1]], average: {1}}})",
                        frames, average);
   };

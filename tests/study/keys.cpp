@@ -80,7 +80,8 @@ TEST(Diagrams, AddUpToTheCorrelator) {
   using Words = std::vector<std::string>;
   for (auto const& [operators, labels] : std::vector<std::pair<Words, Words>>{
            {{"pip(0,0,1) * pip(0,0,-1)", "pip(0,0,0) * pip(0,0,0)"}, {"crossed", "direct"}},
-           {{"rho(0,0,0)", back_to_back("pip", "pi0")}, {"box", "connected", "direct", "triangle"}},
+           {{"rho(0,0,0)", "pip(0,0,1) * pi0(0,0,-1) - pi0(0,0,1) * pip(0,0,-1)"},
+            {"box", "connected", "direct", "triangle"}},
            {{"pip(0,0,1) * pim(0,0,-1)", "pi0(0,0,0) * pi0(0,0,0)"},
             {"box", "crossed", "direct", "vacuum"}},
            {{"proton(0,0,1) * neutron(0,0,-1)", "proton(0,0,0) * neutron(0,0,0)"},

@@ -81,7 +81,7 @@ void print_costs(campaign::Report const& report, study::Compiled const& compiled
 
 /// The values, and an allowance for the labels and for HDF5 that was fitted to real outputs.
 double output_bytes(study::Study const& study, study::Times const& times) {
-  constexpr double for_a_file = 3e4;
+  constexpr double for_a_file = 1.7e4;
   constexpr double for_a_correlator = 3e3;
   auto const& deck = study.deck();
   double const sources = 1.0 * times.sources().size();

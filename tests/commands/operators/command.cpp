@@ -63,7 +63,7 @@ TEST(OperatorsCommand, RefusesWhatHasNoMeaning) {
   expect_refusal("--hadrons pi,K --hadrons K,pi", "is repeated");
   expect_refusal("--hadrons pi,pi --hadrons K,K", "differ in flavor or baryon number");
   expect_refusal("--hadrons N --hadrons N,N", "differ in flavor or baryon number");
-  expect_refusal("--hadrons pi --momentum 0,1,2", "(0,0,n)");
+  expect_refusal("--hadrons pi --momentum 1,2,3", "(n,n,m)");
   expect_refusal("--hadrons pi --momentum 0,1", "three integers");
   expect_refusal("--hadrons pi --isospin 1/3", "half number");
   expect_refusal("--hadrons pi --isospin -1", "negative");
