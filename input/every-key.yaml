@@ -4,7 +4,9 @@
 #   quarkloom sample try --strange --every-source --configs 1
 #   cp input/every-key.yaml try && quarkloom run try/every-key.yaml
 
-# Configuration numbers. Any list of integers may be a range: {first: 100, last: 900, step: 20}.
+# Configuration numbers. Any list of integers may be a range: {first: 100, last: 900, step: 20},
+# which may have gaps, as in except: [180]. Replicas take `streams: {r0: [1, 2], r1: [1]}` in place of
+# this key, and {stream} in each path.
 configs: [1]
 
 # One entry per quark mass. Paths start from this file's folder, and {cfg} is the configuration
@@ -17,6 +19,7 @@ quarks:
     flavors: [s]
     perambulators: strange_{cfg}.h5
     g5_hermitian: false             # optional: read backward lines instead of deriving them
+    annihilation: true              # optional: false drops its lines within the sink or the source
 
 # A path, or a map like this one. docs/formats.md has the keys for other programs' files.
 elementals:
@@ -51,10 +54,17 @@ operators:
 correlators:
   kaon: {sink: [K, K_axial, K_mixed], source: [K]}   # 3 x 1
   nucleon: {operators: [N]}                          # the same list on both sides
-  nucleon-kaon: {operators: [NK]}
+  nucleon-kaon: {operators: [NK], diagrams: true}    # each diagram by itself too
+  both-kaons:
+    average: [{operators: [K]}, {operators: [K_axial]}]
+
+# Optional: correlators from quantum numbers. docs/channels.md has the further keys.
+channels:
+  I2: {hadrons: ["pi,pi"], isospin: 2, momenta: [[0,0,0], [0,0,1]], max_p2: 1}
 
 time:
-  sources: {first: 0, last: 8, step: 8}
+  sources: {first: 0, last: 8, step: 8}              # or stored; `backward` takes the same
+  offsets: {1: 3}                                    # optional: by configuration, or a file
   separations: [-2, -1, 0, 1, 2, 3, 4]               # sink time minus source time
 
 output: out/every-key_{cfg}.h5
