@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <numeric>
 
+#include "campaign/input_record.hpp"
 #include "campaign/pair_values.hpp"
 
 namespace quarkloom::campaign {
@@ -56,18 +57,19 @@ study::Times times_of(results::Output const& output, deck::Deck const& deck) {
   return {{all.begin(), first_backward}, {first_backward, all.end()}, output.separations};
 }
 
-study::Study const* earlier_part(study::Study const& study, results::Output const& output) {
+study::Study const& earlier_part(study::Study const& study, results::Output const& output,
+                                 std::filesystem::path const& path) {
   auto const& deck = study.deck();
-  if (!holds_in_order(deck.separations.values, output.separations)) return nullptr;
+  if (!holds_in_order(deck.separations.values, output.separations))
+    throw Conflict(path, "the separations");
   std::vector<deck::Correlator> kept;
-  auto next = deck.correlators.begin();
   for (auto const& record : output.correlators) {
-    next = std::ranges::find(next, deck.correlators.end(), record.name, &deck::Correlator::name);
-    auto cut = next != deck.correlators.end() ? cut_to(record, *next, deck) : std::nullopt;
-    if (!cut) return nullptr;
+    auto const found = std::ranges::find(deck.correlators, record.name, &deck::Correlator::name);
+    auto cut = found != deck.correlators.end() ? cut_to(record, *found, deck) : std::nullopt;
+    if (!cut) throw Conflict(path, "the correlator " + record.name);
     kept.push_back(std::move(*cut));
   }
-  return &study.part(std::move(kept), output.separations);
+  return study.part(std::move(kept), output.separations);
 }
 
 EarlierValues::EarlierValues(study::Study const& study, results::Output const& output)

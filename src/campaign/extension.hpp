@@ -1,7 +1,7 @@
 // campaign/extension.hpp: how a deck goes beyond an output that exists.
 //
 // It may add source times, separations, operators, correlators and diagrams anywhere in their
-// lists. It may not drop, reorder or change any.
+// lists. It may not drop or change any, and may reorder only the correlators.
 #pragma once
 #include <optional>
 #include <vector>
@@ -14,10 +14,11 @@ namespace quarkloom::campaign {
 /// Those of an output, as its deck has them.
 [[nodiscard]] study::Times times_of(results::Output const& output, deck::Deck const& deck);
 
-/// The study with only the output's correlators, operators and separations. Null if it lacks one,
-/// or has them in another order. Whether they mean the same is for their identities to say.
-[[nodiscard]] study::Study const* earlier_part(study::Study const& study,
-                                               results::Output const& output);
+/// The study with only the correlators, operators and separations of the output at `path`. Throws
+/// Conflict if it lacks one. Whether they mean the same is for their identities to say.
+[[nodiscard]] study::Study const& earlier_part(study::Study const& study,
+                                               results::Output const& output,
+                                               std::filesystem::path const& path);
 
 /// Whether `all` has the items of `some`, in their order.
 template <class Item>

@@ -62,11 +62,14 @@ bool is_untouched(provenance::Fingerprint const& recorded, ArrayLocation const& 
 }  // namespace
 
 Conflict::Conflict(fs::path const& place, std::string const& difference)
-    : InputError(Problem{place.string(),
-                         "this holds results of another run, which differs in " + difference,
-                         "undo the change, since a deck may only add to a finished output; or "
-                         "choose another output, or start again with "
-                         "--overwrite, which --configs can confine"}),
+    : InputError(Problem{
+          place.string(), "this holds results of another run, which differs in " + difference,
+          place.extension() == ".parts"
+              ? "undo the change and finish that run; or remove this folder, which "
+                "holds only its unfinished work; --overwrite discards the output too"
+              : "undo the change, since a deck may only add to a finished output; or "
+                "choose another output, or start again with "
+                "--overwrite, which --configs can confine"}),
       difference_(difference) {}
 
 std::optional<ArrayLocation> ArrayLocation::find(deck::Deck const& deck, Config const& config,

@@ -1,6 +1,7 @@
 #include "campaign/result_store.hpp"
 
 #include <algorithm>
+#include <ranges>
 #include <system_error>
 
 #include "campaign/sampled_record.hpp"
@@ -29,6 +30,20 @@ bool are_among(results::PairValues const& values, std::vector<schedule::TimePair
   return std::ranges::all_of(values, [&](auto const& each) {
     return std::ranges::binary_search(pairs, schedule::TimePair{each.first[0], each.first[1]});
   });
+}
+
+/// Checkpoints before version 3 hold the one-point functions in the order of the deck's
+/// definitions.
+void reorder_one_points(results::PairValues& values, study::Quantities const& quantities) {
+  for (auto const* positions : {&quantities.at_sink, &quantities.at_source}) {
+    if (positions->empty()) continue;
+    auto const first = std::ranges::min(*positions | std::views::values);
+    for (auto& [pair, all] : values) {
+      auto const stored = all;
+      for (auto next = first; auto const& [index, position] : *positions)
+        all[position] = stored[next++];
+    }
+  }
 }
 
 bool is_in_doubt(provenance::Fingerprints const& all) {
@@ -67,22 +82,19 @@ bool ResultStore::is_to_be_replaced() const {
 study::Study const& ResultStore::compare(results::Output const& output,
                                          study::Times const& times) const {
   auto const earlier = times_of(output, study_->deck());
-  auto const* const part = earlier_part(*study_, output);
+  auto const& part = earlier_part(*study_, output, output_);
   auto wanted = identity_;
-  if (part != nullptr) {
-    std::erase_if(wanted,
-                  [&](auto const& entry) { return study_->identity().contains(entry.first); });
-    wanted.insert(part->identity().begin(), part->identity().end());
-    // A second stream gives the first its name.
-    if (output.config.stream.empty()) wanted.erase({provenance::Aspect::stream});
-  }
+  std::erase_if(wanted,
+                [&](auto const& entry) { return study_->identity().contains(entry.first); });
+  wanted.insert(part.identity().begin(), part.identity().end());
+  // A second stream gives the first its name.
+  if (output.config.stream.empty()) wanted.erase({provenance::Aspect::stream});
   auto names = difference(wanted, output.identity);
-  if (part == nullptr && !names) names = "the correlators";
   if (!holds_in_order(times.forward, earlier.forward) ||
       !holds_in_order(times.backward, earlier.backward))
     names = (names ? *names + ", " : "") + "the source times";
   if (names) throw Conflict(output_, *names);
-  return *part;
+  return part;
 }
 
 bool ResultStore::is_finished() const {
@@ -129,10 +141,32 @@ std::optional<ResultStore::Existing> ResultStore::existing() const {
                                    output.geometry, output.deck_text, output_);
   }
   if (present != recorded) results::save_stamps(output_, output, present);
-  bool const is_finished = &part == study_ && times == earlier && output.config == config_;
+  bool const is_whole = &part == study_ && times == earlier;
+  bool const is_finished = is_whole && output.config == config_;
   bool const has_doubt = is_in_doubt(present);
+  if (has_doubt && !is_finished) {
+    throw InputError(Problem{
+        output_.string(),
+        "the deck adds to this output, but its inputs are newer and may have been repaired since",
+        "touch the output if they were only copied, or else pass --overwrite with --configs"});
+  }
   output.fingerprints = std::move(present);
-  return Existing{std::move(output), std::move(times), is_finished, has_doubt};
+  return Existing{std::move(output), std::move(times), is_finished, has_doubt,
+                  is_whole && !is_finished};
+}
+
+void ResultStore::name_stream(results::Output output) const {
+  using provenance::Aspect;
+  // The present format has fingerprints in place of these.
+  std::erase_if(output.identity, [](auto const& entry) {
+    return std::ranges::count(std::array{Aspect::source_times, Aspect::sampled_elementals,
+                                         Aspect::sampled_perambulators, Aspect::sampled_propagator},
+                              entry.first.aspect) > 0;
+  });
+  output.identity = study::with_config(std::move(output.identity), config_);
+  output.config = config_;
+  output.deck_text = study_->deck().text;
+  write(output, true);
 }
 
 ResultStore::Saved ResultStore::saved(study::Times const& times, physics::Geometry const& geometry,
@@ -150,6 +184,7 @@ ResultStore::Saved ResultStore::saved(study::Times const& times, physics::Geomet
         throw Conflict(folder_, "the source times or the separations");
       std::erase_if(checkpoint->values,
                     [&](auto const& pair) { return pair.second.size() < pair_size; });
+      if (!checkpoint->fingerprints) reorder_one_points(checkpoint->values, study_->quantities());
       saved.values.merge(checkpoint->values);
       if (checkpoint->fingerprints) {
         provenance::merge(saved.fingerprints, *checkpoint->fingerprints);
@@ -205,18 +240,21 @@ void ResultStore::complete(results::Output output) const {
     remove_spent_checkpoints(earlier->output);
     return;
   }
-  bool const replaces = earlier || is_to_be_replaced();
-  Problems problems;
-  if (replaces)
-    results::check_target(output_, results::FileKind::output, true, output_.string(), problems);
-  problems.throw_if_any();
   try {
-    results::write_output(output_, output, replaces);
-    std::error_code ignored;
-    std::filesystem::remove(results::stamps_path(output_), ignored);
+    write(output, earlier || is_to_be_replaced());
   } catch (InputError const&) {
     if (!is_finished()) throw;
   }
   results::remove_checkpoints(output_);
+}
+
+void ResultStore::write(results::Output const& output, bool replaces) const {
+  Problems problems;
+  if (replaces)
+    results::check_target(output_, results::FileKind::output, true, output_.string(), problems);
+  problems.throw_if_any();
+  results::write_output(output_, output, replaces);
+  std::error_code ignored;
+  std::filesystem::remove(results::stamps_path(output_), ignored);
 }
 }  // namespace quarkloom::campaign

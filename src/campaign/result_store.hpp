@@ -29,10 +29,14 @@ class ResultStore {
     study::Times times;        // that the deck now asks for
     bool is_finished = false;  // or else the deck adds to it
     bool is_in_doubt = false;  // see campaign/sampled_record.hpp
+    bool lacks_only_its_stream = false;
   };
   /// Nothing if there is no output, or it is to be replaced. Throws InputError if it is damaged.
   [[nodiscard]] std::optional<Existing> existing() const;
   [[nodiscard]] bool is_finished() const;
+
+  /// Writes an output that lacks only its stream again, which needs none of its inputs.
+  void name_stream(results::Output output) const;
 
   /// Removes the checkpoints if the output holds all their work, as it does after a kill just
   /// before their removal. Others belong to a deck that adds to it.
@@ -59,6 +63,7 @@ class ResultStore {
  private:
   [[nodiscard]] bool is_to_be_replaced() const;
   void claim() const;
+  void write(results::Output const& output, bool replaces) const;
   [[nodiscard]] study::Study const& compare(results::Output const& output,
                                             study::Times const& times) const;
 

@@ -56,6 +56,11 @@ class StatusFinder {
       ResultStore const store(*study_, config, study::with_config(study_->identity(), config));
       earlier = store.existing();
       if (earlier) store.remove_spent_checkpoints(earlier->output);
+      // Version 1 may lack one-point functions too.
+      if (earlier && earlier->lacks_only_its_stream && earlier->output.format_version > 1) {
+        store.name_stream(earlier->output);
+        earlier->is_finished = true;
+      }
     }
     if (earlier && earlier->is_finished)
       return {Status::finished,

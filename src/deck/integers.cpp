@@ -79,7 +79,7 @@ std::vector<int> read_range(YamlEntry const& entry, int least, Faults& faults) {
   auto const* except = range.find("except");
   // A script may well write an empty list.
   if (except != nullptr &&
-      !(except->value->kind == Node::Kind::list && except->value->entries.empty()))
+      (except->value->kind != Node::Kind::list || !except->value->entries.empty()))
     leave_out(*except, values, faults);
   return values;
 }

@@ -46,12 +46,17 @@ void require_usable(std::span<double const> weights, std::string const& place) {
     squares += weight / largest * (weight / largest);
   }
   double const samples = largest > 0 ? sum * sum / squares : 0;
-  if (samples >= std::min(least_samples, 0.5 * static_cast<double>(weights.size()))) return;
+  constexpr auto remedy =
+      "check that the column holds the factors themselves, and not their logarithms";
+  bool const are_enough =
+      samples >= std::min(least_samples, 0.5 * static_cast<double>(weights.size()));
+  if (are_enough && sum > 0) return;
+  if (are_enough) throw InputError(Problem{place, "the mean of the weights is negative", remedy});
   throw InputError(
       Problem{place,
               fmt::format("the weights cancel, or a few outweigh the rest: they leave {:.1f} "
                           "effective samples of {}",
                           samples, weights.size()),
-              "check that the column holds the factors themselves, and not their logarithms"});
+              remedy});
 }
 }  // namespace quarkloom::ensemble

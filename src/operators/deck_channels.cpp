@@ -82,6 +82,7 @@ class ChannelExpander {
     std::set<Momentum> frames;
     std::set<std::string> irreps;
     std::size_t const earlier = deck_->correlators.size();
+    std::optional<Momentum> empty_frame;
     for (auto const& momentum : written.momenta) {
       Channel channel({.products = written.products,
                        .twice_isospin = written.twice_isospin,
@@ -97,12 +98,14 @@ class ChannelExpander {
             "list one: the channel is averaged over all its directions"});
       }
       if (written.bound) apply_bound(*written.bound, table, momentum, channel);
+      std::size_t const before = deck_->correlators.size();
       for (auto const& irrep : channel.irreps()) {
         irreps.insert(irrep.name);
         if (!written.irreps.empty() && std::ranges::count(written.irreps, irrep.name) == 0)
           continue;
         note_single_hadrons(add_correlator(written, channel, irrep, momentum), written, table);
       }
+      if (deck_->correlators.size() == before) empty_frame = momentum;
     }
     for (auto const& name : written.irreps) {
       if (irreps.contains(name)) continue;
@@ -111,7 +114,13 @@ class ChannelExpander {
                   fmt::format("none of the channel's frames has the irrep {}", deck::quote(name)),
                   fmt::format("choose from {}", fmt::join(irreps, ", "))});
     }
-    if (deck_->correlators.size() > earlier) return;
+    if (!empty_frame) return;
+    if (deck_->correlators.size() > earlier) {
+      throw InputError(
+          Problem{"--momentum",
+                  fmt::format("the frame ({}) has no operators", fmt::join(*empty_frame, ",")),
+                  "leave it out, raise the channel's limits, or name one of that frame's irreps"});
+    }
     throw InputError(Problem{
         written.place, fmt::format("the channel {} has no operators", deck::quote(written.name)),
         "check its isospin, irreps and limits, and that a product is in quotes, as in "

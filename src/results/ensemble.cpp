@@ -139,7 +139,7 @@ std::vector<Member> read_members(Handle const& file, fs::path const& path, Membe
   auto const configs = hdf5::read_integers(file, "/labels/configs");
   auto const versions = hdf5::read_strings(file, "/labels/program_versions");
   auto const times = hdf5::read_integers(file, "/labels/source_times");
-  auto const read_or = [&](char const* name, auto read, auto otherwise) {
+  auto const read_or = [&](char const* name, auto read, auto const& otherwise) {
     return hdf5::exists(file, name) ? read(file, name) : otherwise;
   };
   auto const streams =

@@ -123,9 +123,13 @@ Quantities list_sums(deck::Deck const& deck,
   }
   for (auto const& [operators, positions] :
        {std::pair{&vacuum.sinks, &quantities.at_sink}, {&vacuum.sources, &quantities.at_source}}) {
-    for (int const index : *operators) {
-      (*positions)[index] = sums.size();
-      sums.add(std::array{first_one_point++});
+    // By name, since the order of a deck's definitions may change between restarts.
+    std::map<std::string_view, std::pair<int, std::size_t>> by_name;
+    for (int const index : *operators)
+      by_name[deck.operators[index].name] = {index, first_one_point++};
+    for (auto const& [name, one_point] : by_name) {
+      (*positions)[one_point.first] = sums.size();
+      sums.add(std::array{one_point.second});
     }
   }
   for (std::size_t k = 0; k < parts.size(); ++k) {

@@ -2,7 +2,8 @@
 // outputs.
 //
 // They are the elements of each correlator, the one-point functions at the sink and then at the
-// source, and the elements of each diagram. Checkpoints store them in that order.
+// source, each by its operator's name, and the elements of each diagram. Checkpoints store them in
+// that order.
 #pragma once
 #include <cstddef>
 #include <map>

@@ -94,7 +94,9 @@ class Parter {
     }
   }
 
-  std::map<std::string, std::size_t> part(tensor::Matrix const whole) {
+  std::map<std::string, std::size_t> part(std::size_t index) {
+    // A copy, since the list of matrices grows below.
+    auto const whole = expressions_->matrices[index];
     std::map<std::string, std::map<tensor::PatternPair, std::vector<tensor::Diagram>>> by_label;
     expressions_->for_each_pair(whole, [&](tensor::PatternPair patterns, auto const& diagrams) {
       for (auto const& diagram : diagrams)
@@ -136,8 +138,7 @@ std::map<std::size_t, std::map<std::string, std::size_t>> part_by_label(
     Expansion& expansion, std::vector<std::size_t> const& matrices) {
   Parter parter(expansion);
   std::map<std::size_t, std::map<std::string, std::size_t>> outputs;
-  for (auto const matrix : matrices)
-    outputs[matrix] = parter.part(expansion.expressions.matrices[matrix]);
+  for (auto const matrix : matrices) outputs[matrix] = parter.part(matrix);
   return outputs;
 }
 }  // namespace quarkloom::wick

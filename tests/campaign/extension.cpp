@@ -166,14 +166,43 @@ TEST_F(Campaign, NothingIsAddedToOutputsOfOtherInputsOrOperators) {
   EXPECT_EQ(read_text(output(1)), bytes);
 }
 
-TEST_F(Campaign, ASecondStreamNamesTheFirst) {
-  ASSERT_EQ(shell("$RUN").status, 0);
+TEST_F(Campaign, ASecondStreamNamesTheFirstWithoutItsInputs) {
+  ASSERT_EQ(shell("$RUN && rm light_2.h5").status, 0);
+  auto const earlier = results::read_output(output(2));
   edit("configs: [1, 2, 3]", "streams: {light: [1, 2, 3]}");
   edit("\"light_", "\"{stream}_");
   ASSERT_EQ(shell("$RUN").status, 0);
   EXPECT_EQ(report()["flops"], 0);
-  EXPECT_EQ(report()["configs"]["written"][0], "light/1");
-  EXPECT_EQ(results::read_output(output(1)).config, Config(1, "light"));
+  EXPECT_EQ(results::read_output(output(2)).config, Config(2, "light"));
+  expect_kept(earlier, results::read_output(output(2)));
+  EXPECT_THAT(shell("$RUN").out, HasSubstr("finished already: 3"));
+}
+
+TEST_F(Campaign, ARefusalNamesWhatWasDroppedAndCorrelatorsMayMove) {
+  edit("correlators:\n", "correlators:\n  corner: {sink: [O1], source: [O0]}\n");
+  ASSERT_EQ(shell("$RUN").status, 0);
+  edit("corner: {sink: [O1], source: [O0]}", "other: {operators: [O1]}");
+  EXPECT_THAT(shell("$RUN").err, HasSubstr("differs in the correlator corner\n"));
+  edit("matrix: {operators: [O0, O1]}",
+       "matrix: {operators: [O0, O1]}\n  corner: {sink: [O1], source: [O0]}");
+  EXPECT_EQ(shell("$RUN").status, 0);
+}
+
+TEST(Extension, OnePointFunctionsAreStoredWhateverTheOrderOfTheirDefinitions) {
+  auto const text = matrix_deck({"pi0(0,0,0) * pi0(0,0,0)", "meson(ubar, 1, u)(0,0,0)"},
+                                "{sources: [0], separations: [1]}");
+  auto const positions = [](std::string const& deck) {
+    Project const project(deck);
+    study::Study const study(project.deck().path, {});
+    std::map<std::string, std::size_t> by_name;
+    for (auto const& [index, position] : study.quantities().at_sink)
+      by_name[study.deck().operators[index].name] = position;
+    return by_name;
+  };
+  EXPECT_EQ(positions(text).size(), 2);
+  EXPECT_EQ(
+      positions(edited(text, {{"  O0:", "  first:"}, {"  O1:", "  O0:"}, {"  first:", "  O1:"}})),
+      positions(text));
 }
 
 TEST(Extension, WorksForPointToAllDataToo) {

@@ -95,6 +95,10 @@ TEST_F(Released, LargeInputsAreHashedWholeOnceTheirSampleHasMatched) {
   EXPECT_THAT(outcome.out, HasSubstr("finished already: 1"));
   EXPECT_THAT(outcome.err, HasSubstr("only a sample"));
   EXPECT_THAT(shell("./quarkloom run large.yaml").err, HasSubstr("only a sample"));
+  EXPECT_THAT(
+      shell("sed 's/separations: \\[/&-2, /' large.yaml > more.yaml; ./quarkloom run more.yaml")
+          .err,
+      HasSubstr("may have been repaired"));
   EXPECT_EQ(shell("touch large_out.h5; ./quarkloom run large.yaml").err, "");
   write_large_inputs(700'000);
   EXPECT_THAT(shell("./quarkloom run large.yaml").err, HasSubstr("row 3 of large_light.h5"));

@@ -110,6 +110,10 @@ TEST_F(TwoStreams, RefuseWeightsThatDoNotFit) {
   EXPECT_THAT(with(replaced(sound, "r1 7 ", "r2 7 ")), HasSubstr("no weight: r1/7"));
   EXPECT_THAT(with(sound + "r2 1 nan\n"), HasSubstr("other.txt:1000: error: the weight \"nan\""));
   EXPECT_THAT(with(replaced(sound, "r1 7 ", "r1 7 1 #")), HasSubstr("a few outweigh the rest"));
+  std::string logarithms;
+  for (auto const& member : ensemble.members)
+    logarithms += member.config.stream + ' ' + std::to_string(member.config.number) + " -3.1\n";
+  EXPECT_THAT(with(logarithms), HasSubstr("the mean of the weights is negative"));
 
   ASSERT_EQ(run("collect plain.h5 --weights weights.txt --output weighted.h5").status, 0);
   ensemble.members.resize(1);

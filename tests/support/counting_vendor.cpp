@@ -156,7 +156,7 @@ Work measure(SumLaunch const& launch, Bindings const& bindings) {
   tensors.erase(std::unique(tensors.begin(), tensors.end()), tensors.end());
   for (auto const& [tensor, size] : tensors) work.distinct += size;
   for (auto const& group : entries(launch.groups, bindings)) {
-    double const returns = (std::max(group.operands, 1U) - 1) / operands_in_scratch;
+    double const returns = std::floor((std::max(group.operands, 1U) - 1.0) / operands_in_scratch);
     work.loaded += returns * stored;
     work.stored += returns * stored;
   }

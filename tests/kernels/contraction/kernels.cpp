@@ -64,6 +64,15 @@ Complex element(Values const& matrix, Access access, std::size_t rows, std::size
   return access == Access::adjoint ? std::conj(matrix[j * rows + i]) : matrix[j * rows + i];
 }
 
+void add_product(MatrixProduct const& product, Values const& a, Values const& b,
+                 tensor::ProductShape shape, Values& sum) {
+  auto const [m, n, k] = shape;
+  for (std::size_t at = 0; at < m * n * k; ++at) {
+    sum[at / k] += product.coefficient * element(a, product.left_access, m, k, at / k / n, at % k) *
+                   element(b, product.right_access, k, n, at % k, at / k % n);
+  }
+}
+
 TEST_P(Kernels, SumsOfProducts) {
   for (auto const [m, n, k] : {tensor::ProductShape{1, 5, 3},
                                {17, 16, 19},
@@ -75,9 +84,10 @@ TEST_P(Kernels, SumsOfProducts) {
     // The layout matters only for carrying a partial sum forward, and must hold m * n elements.
     Steps batch{tensor::cube(1, m * n), {m, n, k}};
     std::vector<Values> expected;
+    std::uint32_t const fewest_terms = m == 17 ? 0 : m == 2 ? 70 : 1;
     for (std::uint32_t step = 0; step < (m == 17 ? 20 : 1); ++step) {
       std::uint32_t const has_base = engine() % 2;
-      std::uint32_t const terms = (m == 17 ? 0 : m == 2 ? 70 : 1) + engine() % 3;
+      std::uint32_t const terms = fewest_terms + engine() % 3;
       batch.steps.push_back({upload(random(m * n)), std::uint32_t(batch.addends.size()), has_base,
                              std::uint32_t(batch.products.size()), terms});
       Values& sum = expected.emplace_back(has_base == 1 ? random(m * n) : Values(m * n));
@@ -90,11 +100,7 @@ TEST_P(Kernels, SumsOfProducts) {
                           : term % 3 == 1 ? -1
                                           : random(1)[0],
                           upload(a), upload(b), Access(engine() % 3), Access(engine() % 3)});
-        for (std::size_t at = 0; at < m * n * k; ++at) {
-          sum[at / k] += product.coefficient *
-                         element(a, product.left_access, m, k, at / k / n, at % k) *
-                         element(b, product.right_access, k, n, at % k, at / k % n);
-        }
+        add_product(product, a, b, {m, n, k}, sum);
       }
     }
     run_in_parts(batch);

@@ -251,7 +251,7 @@ std::shared_ptr<std::byte> ListStore::take(std::size_t bytes) {
   std::size_t held = 0;
   for (auto& slab : slabs_) {
     held += slab.bytes;
-    auto const start = slab.start.lock();
+    auto start = slab.start.lock();
     if (start && slab.used + bytes <= slab.bytes)
       return {start, start.get() + std::exchange(slab.used, slab.used + bytes)};
   }
