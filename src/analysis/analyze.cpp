@@ -9,8 +9,10 @@
 #include "analysis/checks.hpp"
 #include "analysis/flags.hpp"
 #include "analysis/lanczos.hpp"
+#include "analysis/notation.hpp"
 #include "analysis/pivot.hpp"
 #include "analysis/results.hpp"
+#include "analysis/scattering/singles.hpp"
 #include "analysis/signs.hpp"
 #include "analysis/smoothing.hpp"
 #include "analysis/spectrum.hpp"
@@ -44,14 +46,8 @@ Resampler measure_statistics(Data const& data, std::vector<Series> const& elemen
                         options.resampling,
                         resampler.resamples(),
                         !data.sink_one_points.empty()};
-  if (!options.bin_size && independent < 4) {
-    throw InputError(
-        {data.name,
-         fmt::format("too few independent samples: the autocorrelation time is at least {:.1f} of "
-                     "{} configurations",
-                     binning.time.value, configs),
-         "lengthen the Markov chain, and leave out configurations from before it thermalised"});
-  }
+  results.chain = {positions_of(data.configs), binning.bin_size, resampler.widening(),
+                   options.bin_size.has_value()};
   if (binning.widening > 1.1) {
     results.notes.push_back(
         fmt::format("Bins of {} are short for an autocorrelation time of {:.1f}, so errors {} by a "
@@ -73,6 +69,17 @@ Resampler measure_statistics(Data const& data, std::vector<Series> const& elemen
                     independent, 100 / std::sqrt(2 * independent)));
   }
   return resampler;
+}
+
+void refuse_short_chain(Data const& data, Statistics const& statistics) {
+  double const time = statistics.autocorrelation_time.value;
+  if (statistics.configs / (2 * time) >= 4) return;
+  throw InputError(
+      {data.name,
+       fmt::format("too few independent samples: the autocorrelation time is at least {:.1f} of "
+                   "{} configurations",
+                   time, statistics.configs),
+       "lengthen the Markov chain, and leave out configurations from before it thermalised"});
 }
 
 /// A backward state that the model does not hold would bias every fit.
@@ -99,13 +106,13 @@ void refuse_rise(Data const& data, Curve const& curve, Shape const& shape,
   }
 }
 
-Series fit_levels(Folded const& folded, std::vector<Series> const& elements,
-                  Resampler const& resampler, Options const& options, Results& results) {
+Series fit_levels(Folded const& folded, std::vector<Series> const& elements, Setting const& setting,
+                  Results& results) {
   auto const& data = folded.data;
   if (data.sinks != data.sources || data.sinks.size() == 1)
-    return fit_elements(data, elements, resampler, options, results);
-  if (is_hermitian(data, resampler)) return fit_matrix(folded, resampler, options, results);
-  return fit_elements(data, elements_of(folded, false), resampler, options, results);
+    return fit_elements(data, elements, setting, results);
+  if (is_hermitian(data, setting.resampler)) return fit_matrix(folded, setting, results);
+  return fit_elements(data, elements_of(folded, false), setting, results);
 }
 
 void judge_fits(Results& results) {
@@ -118,11 +125,28 @@ void judge_fits(Results& results) {
                       "states, so take it as an upper bound.",
                       k, level.times_with_signal));
     }
-    auto const& best = results.fit[k].models.front();
-    if (best.p_value >= 0.01) continue;
-    results.notes.push_back(
-        fmt::format("The best fit of level {} is poor (p = {:.1g}), so its error may be too small.",
-                    k, best.p_value));
+    auto const& level = results.fit[k];
+    auto const note = [&](std::string const& text) {
+      results.notes.push_back(fmt::format("Level {} {}.", k, text));
+    };
+    auto const& best = level.models.front();
+    if (best.p_value < 0.01)
+      note(fmt::format("has a best fit that is poor (p = {:.1g}), so its error may be too small",
+                       best.p_value));
+    if (best.oscillating > 0)
+      note("was fitted beside oscillating states, as staggered quarks give");
+    if (double const factor =
+            level.statistical_error / results.chain.binned_error(level.observable);
+        factor > 1.5)
+      note(fmt::format(
+          "has a slow mode in its history, which raises its statistical error {:.1f} times",
+          factor));
+    if (level.interaction && level.interaction->contradicted) {
+      note(fmt::format(
+          "is {} by its ratio to the single hadrons, but {} by itself. The ratio's plateau may be "
+          "false, so the error covers both",
+          with_error(*level.interaction->contradicted), with_error(level.interaction->direct)));
+    }
   }
 }
 
@@ -187,33 +211,66 @@ History history_at(Series const& series, int time) {
   return history;
 }
 
-void find_energies(Folded folded, std::vector<Series> elements, Options const& options,
+void find_energies(Folded folded, Options const& options, std::span<Single const> singles,
                    Results& results) {
-  auto const resampler = measure_statistics(folded.data, elements, options, results);
+  auto const& data = folded.data;
+  auto elements = elements_of(folded, data.sinks == data.sources);
+  auto const resampler = measure_statistics(data, elements, options, results);
+  auto const add_curves = [&] {
+    results.correlators.clear();
+    for (auto const& each : elements)
+      results.correlators.push_back(
+          curve_of(each.name(), each.shape(), each.times(), each.resampled(resampler), resampler));
+  };
+  add_curves();
+  if (!options.bin_size) refuse_short_chain(data, results.statistics);
   if (!folded.open_signs.empty()) {
     settle_signs(folded, resampler, options, results.notes);
-    elements = elements_of(folded, folded.data.sinks == folded.data.sources);
+    elements = elements_of(folded, data.sinks == data.sources);
+    add_curves();
   }
-  for (auto const& each : elements) {
-    results.correlators.push_back(
-        curve_of(each.name(), each.shape(), each.times(), each.resampled(resampler), resampler));
-    refuse_rise(folded.data, results.correlators.back(), each.shape(), resampler);
-  }
-  auto const lowest = fit_levels(folded, elements, resampler, options, results);
-  if (folded.data.time.may_be_thermal)
-    refuse_thermal_doubt(folded.data, lowest, results, resampler, options);
+  for (std::size_t k = 0; k < elements.size(); ++k)
+    refuse_rise(data, results.correlators[k], elements[k].shape(), resampler);
+  auto const lowest =
+      fit_levels(folded, elements, {resampler, results.chain, options, singles}, results);
+  if (data.time.may_be_thermal) refuse_thermal_doubt(data, lowest, results, resampler, options);
   judge_fits(results);
   if (options.lanczos) add_lanczos(lowest, resampler, options, results);
   auto const& best = results.fit.front().models.front();
   if (results.flagged.empty()) results.history = history_at(lowest, (best.t_min + best.t_max) / 2);
+  results.single = single_of(data, lowest, results);
+  add_free_levels(data, singles, results);
 }
 
-Drowned drowned(Problem problem, Results results) {
-  std::vector<Config> configs(results.flagged.size());
-  std::ranges::transform(results.flagged, configs.begin(), &Flag::config);
+/// Whether the data would give an energy if their errors were not widened.
+bool fails_for_widening(Folded const& folded, Options options, Results const& results) try {
+  if (results.chain.widening < 1.1) return false;
+  refuse_short_chain(folded.data, results.statistics);
+  options.bin_size = results.chain.bin_size;
+  options.lanczos = false;
+  Results trial;
+  find_energies(folded, options, {}, trial);
+  return true;
+} catch (InputError const&) {
+  return false;
+}
+
+NoEnergy no_energy(Problem problem, Folded const& folded, Options const& options, Results results) {
+  if (fails_for_widening(folded, options, results)) {
+    problem.cause = fmt::format(
+        "the chain is short for its autocorrelation time of {}, which widens all errors {:.1f} "
+        "times; with those, {}",
+        with_error(results.statistics.autocorrelation_time), results.chain.widening, problem.cause);
+    problem.remedy = fmt::format(
+        "lengthen the Markov chain; if you know that the time is shorter, pass --bin-size {}",
+        results.chain.bin_size);
+  }
   results.fit.clear();
   results.gevp.reset();
   results.notes.push_back(fmt::format("There is no energy ({}).", problem.cause));
+  if (results.flagged.empty()) return {problem, std::move(results)};
+  std::vector<Config> configs(results.flagged.size());
+  std::ranges::transform(results.flagged, configs.begin(), &Flag::config);
   problem.cause +=
       fmt::format("; flagged as exceptional: configuration {}", join_configs(configs, ", "));
   problem.remedy =
@@ -223,24 +280,25 @@ Drowned drowned(Problem problem, Results results) {
 }
 }  // namespace
 
-Results analyze(Data const& data, Options const& options) {
+Results analyze(Data const& data, Options const& options, std::span<Single const> singles) {
   check(data, options);
-  Results results{.notes = data.notes};
-  auto folded = fold(data, options, results.notes);
-  auto elements = elements_of(folded, folded.data.sinks == folded.data.sources);
+  Results results{.momentum = data.momentum, .notes = data.notes};
+  auto const folded = fold(data, options, results.notes);
+  auto const elements = elements_of(folded, folded.data.sinks == folded.data.sources);
   results.flagged = exceptional_configs(elements, data.configs, options.flag_threshold);
-  if (!results.flagged.empty()) {
+  if (results.flagged.empty()) {
+    results.history = history_at(elements.front(), elements.front().times().front());
+  } else {
     auto const& worst = *std::ranges::max_element(results.flagged, {}, &Flag::deviation);
     results.history =
         history_at(*std::ranges::find(elements, worst.curve, &Series::name), worst.time);
   }
   try {
-    find_energies(std::move(folded), std::move(elements), options, results);
+    find_energies(folded, options, singles, results);
   } catch (InputError const& error) {
     auto const& problem = error.problems().front();
-    bool const is_in_an_option = problem.place != data.name;
-    if (results.flagged.empty() || is_in_an_option) throw;
-    throw drowned(problem, std::move(results));
+    if (bool const is_in_an_option = problem.place != data.name; is_in_an_option) throw;
+    throw no_energy(problem, folded, options, std::move(results));
   }
   return results;
 }

@@ -15,37 +15,6 @@ double squares(std::vector<double> const& history) {
   return std::inner_product(history.begin(), history.end(), history.begin(), 0.0);
 }
 
-/// Where each configuration stands, in its stream's usual steps. Streams lie further apart than any
-/// lag.
-std::vector<std::int64_t> positions_of(std::span<Config const> configs) {
-  std::vector<std::int64_t> positions;
-  for (auto first = configs.begin(), end = first; first != configs.end(); first = end) {
-    std::vector<double> steps;
-    for (end = first + 1; end != configs.end() && end->stream == first->stream; ++end)
-      steps.push_back(1.0 * end->number - end[-1].number);
-    auto sorted = steps;
-    std::ranges::sort(sorted);
-    positions.push_back(positions.empty() ? 0 : positions.back() + std::ssize(configs));
-    for (double const step : steps)
-      positions.push_back(
-          positions.back() +
-          std::max<std::int64_t>(1, std::llround(step / sorted[(sorted.size() - 1) / 2])));
-  }
-  return positions;
-}
-
-/// Over the pairs of configurations that are `lag` steps apart. Those that a gap takes away are
-/// missing from the variance of the mean too, so nothing makes up for them.
-double product(std::vector<double> const& history, std::span<std::int64_t const> positions,
-               std::int64_t lag) {
-  double sum = 0;
-  for (std::size_t early = 0, late = 0; late < history.size(); ++late) {
-    while (positions[early] + lag < positions[late]) ++early;
-    if (positions[early] + lag == positions[late]) sum += history[early] * history[late];
-  }
-  return sum;
-}
-
 /// Adds fluctuations about zero, scaled so that each history counts alike.
 void add_history(Rows& histories, std::vector<double> history) {
   // If they are mere rounding, their mean is as large as they are.
@@ -87,7 +56,7 @@ std::vector<double> positive_part(Rows const& histories, std::span<std::int64_t 
   for (std::size_t lag = 1; lag < count / 2 && static_cast<double>(lag) < 5 * time; ++lag) {
     double sum = 0;
     for (auto const& history : histories)
-      sum += product(history, positions, static_cast<std::int64_t>(lag));
+      sum += lagged_product(history, positions, static_cast<std::int64_t>(lag));
     double const value = sum / static_cast<double>(histories.size());
     if (value <= 0) break;
     function.push_back(value);

@@ -33,6 +33,21 @@ struct TimeModel {
   bool may_be_thermal = false;      // nothing says how many hadrons the states hold
 };
 
+struct Hadron {
+  std::string species;           // "pi" for pip, pi0 and pim
+  physics::Momentum momentum{};  // the sizes of its components, ascending
+  std::string label;             // as the deck names it
+
+  [[nodiscard]] int p2() const { return physics::squared(momentum); }
+  /// Whether symmetries give the two the same energy.
+  [[nodiscard]] bool is_like(Hadron const& other) const {
+    return species == other.species && momentum == other.momentum;
+  }
+};
+
+/// The hadrons of an operator, or none if its terms hold different ones.
+using Product = std::vector<Hadron>;
+
 struct Data {
   std::string name;              // the place that messages give
   std::vector<Config> configs;   // by stream, each in the order of its Markov chain
@@ -51,6 +66,8 @@ struct Data {
   /// With a mean of 1, or none. The values and one-point functions carry them already, as
   /// core/reweighting.hpp says.
   std::vector<double> weights;
+  std::vector<Product> products;              // of each sink; none in a data set
+  std::optional<physics::Momentum> momentum;  // the total one, in units of 2 pi / L
 
   /// The place in `values`. All four are positions in the lists above.
   [[nodiscard]] std::size_t index(std::size_t config, std::size_t sink, std::size_t source,

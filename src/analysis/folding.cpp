@@ -144,6 +144,7 @@ Folded folded(Data const& data, Distances const& distances,
   Folded result{
       {.name = data.name, .configs = data.configs, .sinks = data.sinks, .weights = data.weights}};
   auto& out = result.data;
+  out.products = data.products;
   out.time.may_be_thermal = data.time.may_be_thermal;
   auto const order = source_order(data);
   for (auto const& [distance, images] : distances) out.separations.push_back(distance);

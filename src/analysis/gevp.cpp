@@ -102,6 +102,33 @@ std::optional<Estimate> plateau_energy(Gevp const& gevp, int state) {
   return Estimate{mass->value, mass->error};
 }
 
+double pivot_error(Level const& level, Series const& projection, Data const& data,
+                   Pivot const& pivot, std::span<Pivot const> neighbours) {
+  auto const own = projection.mean();
+  auto const likeness = [&](Eigenpair const& other) {
+    auto const& overlap = pivot.states[level.curve].overlap;
+    Complex sum;
+    for (std::size_t k = 0; k < overlap.size(); ++k) sum += std::conj(other.vector[k]) * overlap[k];
+    return std::norm(sum) / expectation(pivot.references.front(), other.vector);
+  };
+  double squares = 0;
+  int count = 0;
+  for (auto const& neighbour : neighbours) {
+    auto const state = std::ranges::max_element(neighbour.states, {}, likeness);
+    if (state - neighbour.states.begin() >= neighbour.clear_states) continue;
+    auto const other = Series({}, {}, data, state->vector, state->vector).mean();
+    double const scale = own[pivot.diagonalization] / other[pivot.diagonalization];
+    double move = 0;
+    for (std::size_t k = 0; k < level.log_response.size(); ++k) {
+      if (level.log_response[k] != 0)
+        move += level.log_response[k] * (scale * other[k] / own[k] - 1);
+    }
+    squares += move * move;
+    ++count;
+  }
+  return count > 0 ? std::sqrt(squares / count) : 0;
+}
+
 std::vector<Overlap> overlaps_of(Data const& data, Pivot const& pivot, Solutions const& resampled,
                                  std::size_t state, std::vector<double> const& amplitudes,
                                  Resampler const& resampler) {

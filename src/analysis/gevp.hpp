@@ -25,6 +25,11 @@ namespace quarkloom::analysis {
 /// As Level::leading.
 [[nodiscard]] std::size_t leading_operator(Pivot const& pivot, std::size_t state);
 
+/// How far a level moves with the vectors of the `neighbours`, as a root mean square. `projection`
+/// is the state's own.
+[[nodiscard]] double pivot_error(Level const& level, Series const& projection, Data const& data,
+                                 Pivot const& pivot, std::span<Pivot const> neighbours);
+
 /// `amplitudes` are those fitted to the projection on the pivot's vector for that state.
 [[nodiscard]] std::vector<Overlap> overlaps_of(Data const& data, Pivot const& pivot,
                                                std::vector<std::vector<Eigenpair>> const& resampled,

@@ -103,6 +103,14 @@ Pivot first_pivot(Data const& data, Resampler const& resampler, Options const& o
   }
   return pivot_at(data, reference, later, resampler);
 }
+
+/// Whether a position can be the reference time, with the vectors taken at twice that.
+bool is_allowed(std::size_t reference, Data const& data, Shape const& shape) {
+  if (2 * reference + 1 >= data.separations.size() / 2) return false;
+  // Terms that come round the lattice distort the vectors, unless they mirror the forward ones.
+  bool const distorted = shape.other_backward || shape.thermal != Thermal::none;
+  return !distorted || 8 * data.separations[2 * reference + 1] <= shape.period;
+}
 }  // namespace
 
 std::vector<Matrix> resampled_matrices(Data const& data, std::size_t time,
@@ -166,15 +174,23 @@ Pivot choose_pivot(Data const& data, Shape const& shape, Resampler const& resamp
   int const clear = pivot.clear_states;
   int const wanted =
       std::min(options.states.value_or(clear), std::max(std::min(clear, 3), (3 * clear + 3) / 4));
-  for (std::size_t reference = 1; wanted > 0 && 2 * reference + 1 < data.separations.size() / 2;
-       ++reference) {
-    // Terms that come round the lattice distort the vectors, unless they mirror the forward ones.
-    bool const distorted = shape.other_backward || shape.thermal != Thermal::none;
-    if (distorted && 8 * data.separations[2 * reference + 1] > shape.period) break;
+  for (std::size_t reference = 1; wanted > 0 && is_allowed(reference, data, shape); ++reference) {
     auto later = pivot_at(data, reference, 2 * reference + 1, resampler);
     if (later.clear_states < wanted) break;
     pivot = std::move(later);
   }
   return pivot;
+}
+
+std::vector<Pivot> neighbours_of(Pivot const& pivot, Data const& data, Shape const& shape,
+                                 Resampler const& resampler, Options const& options) {
+  std::vector<Pivot> neighbours;
+  if (options.reference_time || options.diagonalization_time) return neighbours;
+  auto const reference = pivot.reference;
+  if (reference > 0)
+    neighbours.push_back(pivot_at(data, reference - 1, 2 * reference - 1, resampler));
+  if (is_allowed(reference + 1, data, shape))
+    neighbours.push_back(pivot_at(data, reference + 1, 2 * reference + 3, resampler));
+  return neighbours;
 }
 }  // namespace quarkloom::analysis

@@ -32,4 +32,9 @@ struct Pivot {
 /// without signal, and for times in the options that the data lack.
 [[nodiscard]] Pivot choose_pivot(Data const& data, Shape const& shape, Resampler const& resampler,
                                  Options const& options);
+
+/// The choices just before and after the one that was made, unless the options made it.
+[[nodiscard]] std::vector<Pivot> neighbours_of(Pivot const& pivot, Data const& data,
+                                               Shape const& shape, Resampler const& resampler,
+                                               Options const& options);
 }  // namespace quarkloom::analysis

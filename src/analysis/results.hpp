@@ -4,20 +4,19 @@
 #pragma once
 #include <memory>
 #include <optional>
+#include <span>
 #include <string>
 #include <utility>
 #include <vector>
 
 #include "analysis/data.hpp"
+#include "analysis/observable.hpp"
 #include "analysis/options.hpp"
 #include "core/config.hpp"
 #include "core/error.hpp"
 
 namespace quarkloom::analysis {
-struct Estimate {
-  double value = 0;
-  double error = 0;
-};
+class Series;
 
 struct Point {
   int time = 0;
@@ -39,6 +38,8 @@ struct ModelFit {
   int t_min = 0;
   int t_max = 0;
   int exponentials = 0;
+  int oscillating = 0;          // further ones, with the sign (-1)^t
+  bool is_constrained = false;  // by priors on the higher states
   double chi2 = 0;
   int dof = 0;
   double p_value = 0;  // allows for the covariance being estimated from the same samples
@@ -53,6 +54,30 @@ struct Overlap {
   Estimate phase;  // in radians, relative to that of the level's leading operator
 };
 
+/// The lowest state above a level, as far as fits resolve it.
+struct Excitation {
+  double gap = 0;
+  double amplitude = 0;  // over the level's
+};
+
+/// The sum of single hadrons' energies.
+struct FreeLevel {
+  std::string name;                  // of an operator that has these hadrons
+  std::vector<std::string> singles;  // the correlator of each
+  Observable observable;
+  Estimate energy;
+  std::optional<Estimate> centre_of_mass;
+};
+
+struct Interaction {
+  FreeLevel free;
+  Estimate shift;              // the energy minus that level
+  Estimate direct;             // the energy from the fit of the correlator itself
+  std::optional<Curve> ratio;  // to the single hadrons, if the level comes from that
+  /// The energy from a ratio that the direct fit contradicts.
+  std::optional<Estimate> contradicted;
+};
+
 struct Level {
   Estimate energy;  // the error includes the spread of the models
   double statistical_error = 0;
@@ -64,9 +89,33 @@ struct Level {
   bool is_upper_bound = false;    // higher states may raise it beyond its error; a note says why
   std::vector<ModelFit> models;   // by descending weight, so the first is the best; never empty
   std::vector<Overlap> overlaps;  // empty unless sinks and sources are the same operators
-  /// The position in `overlaps` of the operator whose correlator at the GEVP's reference time owes
-  /// the largest part to this level. No normalisation changes that.
+  /// The position among the sinks of the operator whose correlator at the GEVP's reference time
+  /// owes the largest part to this level. No normalisation changes that.
   std::size_t leading = 0;
+
+  Observable observable;             // of the energy
+  std::vector<double> log_response;  // its derivative by the logarithm of the curve at each time
+  std::optional<Excitation> excitation;
+  std::vector<ModelFit> by_start;  // the sound fits that end with the signal; without weights
+  std::vector<Point> model_mass;   // the effective mass of the best model, without errors
+  std::optional<Interaction> interaction;  // if the leading operator's single hadrons are known
+  std::optional<Estimate> centre_of_mass;
+};
+
+/// The ground state of a correlator of one hadron.
+struct Single {
+  std::string correlator;
+  Hadron hadron;
+  bool goes_backward = false;  // as a meson does round a periodic lattice
+  Level level;
+  Chain chain;
+  std::shared_ptr<Series const> series;
+};
+
+/// The masses of an operator's hadrons.
+struct Threshold {
+  std::string name;  // "N pi"
+  Estimate energy;
 };
 
 struct Gevp {
@@ -116,7 +165,7 @@ struct Statistics {
 };
 
 struct Results {
-  std::vector<Level> fit;             // the headline, in the GEVP's order; empty only in a Drowned
+  std::vector<Level> fit;             // the headline, in the GEVP's order; empty only in a NoEnergy
   std::vector<LanczosLevel> lanczos;  // ascending
   std::vector<LanczosStep> lanczos_steps;
   std::optional<Gevp> gevp;
@@ -125,13 +174,18 @@ struct Results {
   History history;
   std::vector<Flag> flagged;  // in the order of Data::configs; they are not dropped
   Statistics statistics;
+  Chain chain;
+  std::optional<physics::Momentum> momentum;
+  std::optional<Single> single;        // if the correlator is one hadron's
+  std::vector<FreeLevel> free_levels;  // of all its operators, ascending
+  std::vector<Threshold> thresholds;
   std::vector<std::string> notes;  // whole sentences for the user
 };
 
-/// The data determine no energy, and configurations are flagged that may be the cause.
-class Drowned : public InputError {
+/// The data determine no energy, but can still be shown.
+class NoEnergy : public InputError {
  public:
-  Drowned(Problem const& problem, Results results)
+  NoEnergy(Problem const& problem, Results results)
       : InputError(problem), results_(std::make_shared<Results const>(std::move(results))) {}
 
   /// The flags, the history, the statistics and the correlators.
@@ -141,6 +195,7 @@ class Drowned : public InputError {
   std::shared_ptr<Results const> results_;
 };
 
-/// Throws InputError for bad options, and for data that determine no energy.
-[[nodiscard]] Results analyze(Data const& data, Options const& options = {});
+/// Throws InputError for bad options and data. The `singles` are of the same configurations.
+[[nodiscard]] Results analyze(Data const& data, Options const& options = {},
+                              std::span<Single const> singles = {});
 }  // namespace quarkloom::analysis

@@ -60,7 +60,7 @@ void add_point(std::vector<Point>& points, int time, std::vector<double> const& 
 
 Series::Series(std::string name, Shape shape, Data const& data, std::span<Complex const> left,
                std::span<Complex const> right)
-    : name_(std::move(name)), shape_(shape), times_(data.separations) {
+    : name_(std::move(name)), shape_(std::move(shape)), times_(data.separations) {
   for (std::size_t config = 0; config < data.configs.size(); ++config) {
     auto& row = rows_.emplace_back(times_.size());
     for (std::size_t sink = 0; sink < left.size(); ++sink) {
@@ -79,7 +79,7 @@ Series::Series(std::string name, Shape shape, Data const& data, std::span<Comple
   }
 }
 
-Series Series::element(Shape shape, Data const& data, std::size_t sink, std::size_t source) {
+Series Series::element(Shape const& shape, Data const& data, std::size_t sink, std::size_t source) {
   std::vector<Complex> left(data.sinks.size());
   std::vector<Complex> right(data.sources.size());
   left[sink] = phase_of(data, sink, source);
@@ -113,6 +113,10 @@ Rows Series::linearized() const {
     for (auto& value : row) value -= constant;
   }
   return rows;
+}
+
+std::vector<double> Series::mean() const {
+  return connected(binned(rows_, static_cast<int>(rows_.size())).front());
 }
 
 Curve curve_of(std::string name, Shape const& shape, std::vector<int> const& times,

@@ -17,8 +17,15 @@ class Series {
   Series(std::string name, Shape shape, Data const& data, std::span<Complex const> left,
          std::span<Complex const> right);
 
+  /// From a row for each configuration, with a value at each time.
+  Series(std::string name, Shape shape, std::vector<int> times, Rows rows)
+      : name_(std::move(name)),
+        shape_(std::move(shape)),
+        times_(std::move(times)),
+        rows_(std::move(rows)) {}
+
   /// One element. Its constant phase is removed, so that it is positive where it is best known.
-  [[nodiscard]] static Series element(Shape shape, Data const& data, std::size_t sink,
+  [[nodiscard]] static Series element(Shape const& shape, Data const& data, std::size_t sink,
                                       std::size_t source);
 
   [[nodiscard]] Series with_shape(Shape const& shape) const {
@@ -40,6 +47,7 @@ class Series {
   /// [configuration][time], with the vacuum term subtracted to first order in its fluctuations.
   /// These have the mean and the covariance of the connected correlator.
   [[nodiscard]] Rows linearized() const;
+  [[nodiscard]] std::vector<double> mean() const;  // connected
 
  private:
   std::string name_;

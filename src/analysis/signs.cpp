@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "analysis/averaging.hpp"
+#include "analysis/fit/averaging.hpp"
 #include "analysis/notation.hpp"
 #include "analysis/thermal.hpp"
 #include "core/error.hpp"

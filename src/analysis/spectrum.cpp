@@ -4,9 +4,11 @@
 
 #include <algorithm>
 #include <cmath>
+#include <limits>
 
-#include "analysis/averaging.hpp"
+#include "analysis/fit/averaging.hpp"
 #include "analysis/gevp.hpp"
+#include "analysis/scattering/singles.hpp"
 #include "analysis/thermal.hpp"
 #include "core/error.hpp"
 #include "core/in_parallel.hpp"
@@ -33,18 +35,47 @@ Problem problem_of(Verdict verdict, Data const& data) {
                       : "")};
 }
 
-std::vector<Average> fit_all(std::vector<Series> const& series, std::vector<Aim> const& aims,
-                             Resampler const& resampler, Options const& options, Results& results) {
-  std::vector<Average> averages(series.size());
-  results.fitted.resize(series.size());
-  in_parallel(options.threads, series.size(), [&](std::size_t k) {
-    auto const& each = series[k];
-    auto const resampled = each.resampled(resampler);
-    averages[k] = average_fits(each, resampled, aims[k], resampler, options);
-    averages[k].level.curve = static_cast<int>(k);
-    results.fitted[k] = curve_of(each.name(), each.shape(), each.times(), resampled, resampler);
+/// A correlator whose level is wanted.
+struct Target {
+  Series series;
+  Aim aim;
+  std::size_t leading = 0;  // as in Level
+};
+
+std::vector<Average> fit_all(Data const& data, std::vector<Target> const& targets,
+                             Setting const& setting, Results& results) {
+  auto const& resampler = setting.resampler;
+  std::vector<Average> averages(targets.size());
+  results.fitted.resize(targets.size());
+  in_parallel(setting.options.threads, targets.size(), [&](std::size_t k) {
+    auto const& [series, aim, leading] = targets[k];
+    auto const resampled = series.resampled(resampler);
+    results.fitted[k] =
+        curve_of(series.name(), series.shape(), series.times(), resampled, resampler);
+    averages[k] = average_fits(series, resampled, aim, resampler, setting.options);
+    if (averages[k].verdict != Verdict::found) return;
+    auto& level = averages[k].level;
+    level.curve = static_cast<int>(k);
+    level.leading = leading;
+    name_sources(data.name, level.observable);
+    find_shift(data, series, aim, setting, level);
+    set_errors(setting.chain, level);
   });
   return averages;
+}
+
+/// With the thermal terms that the single hadrons predict for a sink. `energy` is a rough one of
+/// its lowest level, if that is what it is for.
+Target target_of(Series const& series, Aim aim, std::size_t leading, std::optional<Estimate> energy,
+                 Data const& data, std::span<Single const> singles) {
+  auto shape = series.shape();
+  if (shape.thermal == Thermal::none) return {series, aim, leading};
+  shape.thermal_energies = thermal_energies(data, leading, singles);
+  // Two hadrons have no other term, but an operator basis may make a level of this one.
+  auto const free = free_level(data, leading, singles);
+  aim.is_lowest = shape.hadrons == 2 && free && !shape.thermal_energies.empty() && energy &&
+                  2 * energy->value > free->observable.value + shape.thermal_energies.front().value;
+  return {series.with_shape(shape), aim, leading};
 }
 
 /// Where the operators hardly tell two states apart, a projection keeps so much of the lower one
@@ -55,8 +86,12 @@ bool repeats(Level const& level, Level const& lower, Gevp const& gevp) {
   auto const below = plateau_energy(gevp, lower.curve);
   if (!own || !below) return false;
   double const least_gap = own->value - below->value - 3 * std::hypot(own->error, below->error);
-  double const gap = level.energy.value - lower.energy.value;
-  double const noise = 3 * std::hypot(level.energy.error, lower.energy.error);
+  // The GEVP's gap is one between the correlators themselves, and not between ratios.
+  auto const direct = [](Level const& each) {
+    return each.interaction ? each.interaction->direct : each.energy;
+  };
+  double const gap = direct(level).value - direct(lower).value;
+  double const noise = 3 * std::hypot(direct(level).error, direct(lower).error);
   return least_gap > 0 && gap < least_gap / 4 && -gap < std::max(least_gap / 4, noise);
 }
 
@@ -114,10 +149,17 @@ void mark_inversions(Results& results) {
 }
 }  // namespace
 
-Series fit_elements(Data const& data, std::vector<Series> const& elements,
-                    Resampler const& resampler, Options const& options, Results& results) {
-  std::vector const aims(elements.size(), Aim{thermal_anchor(elements.front().shape())});
-  auto const averages = fit_all(elements, aims, resampler, options, results);
+Series fit_elements(Data const& data, std::vector<Series> const& elements, Setting const& setting,
+                    Results& results) {
+  auto const& resampler = setting.resampler;
+  std::vector<Target> targets;
+  for (std::size_t k = 0; k < elements.size(); ++k) {
+    // An element starts with its level, however soon the thermal terms take over.
+    Estimate const high{std::numeric_limits<double>::infinity()};
+    targets.push_back(target_of(elements[k], {thermal_anchor(elements[k].shape())},
+                                k / data.sources.size(), high, data, setting.singles));
+  }
+  auto const averages = fit_all(data, targets, setting, results);
   auto const best = std::ranges::min_element(averages, {}, [](Average const& each) {
     return std::pair(each.verdict != Verdict::found,
                      each.level.energy.value + 3 * each.level.energy.error);
@@ -139,8 +181,8 @@ Series fit_elements(Data const& data, std::vector<Series> const& elements,
   return series;
 }
 
-Series fit_matrix(Folded const& folded, Resampler const& resampler, Options const& options,
-                  Results& results) {
+Series fit_matrix(Folded const& folded, Setting const& setting, Results& results) {
+  auto const& [resampler, chain, options, singles] = setting;
   auto const& data = folded.data;
   auto const shape = folded.common_shape();
   auto const pivot = choose_pivot(data, shape, resampler, options);
@@ -151,22 +193,28 @@ Series fit_matrix(Folded const& folded, Resampler const& resampler, Options cons
         "its {} directions.",
         gevp.reference_time, gevp.kept, data.sinks.size()));
   }
-  std::vector<Series> projections;
-  std::vector<Aim> aims;
+  std::vector<Target> targets;
   for (std::size_t state = 0; state < gevp.principal.size(); ++state) {
     auto const& vector = pivot.states[state].vector;
-    projections.emplace_back(gevp.principal[state].name, shape, data, vector, vector);
     // An excited level's signal ends too early for a fit to find the states beyond the basis.
-    aims.push_back(state == 0 ? Aim{thermal_anchor(shape)}
-                              : Aim{gevp.diagonalization_time, std::max(2, gevp.reference_time)});
+    Aim const aim = state == 0
+                        ? Aim{thermal_anchor(shape)}
+                        : Aim{gevp.diagonalization_time, std::max(2, gevp.reference_time), true};
+    targets.push_back(target_of({gevp.principal[state].name, shape, data, vector, vector}, aim,
+                                leading_operator(pivot, state),
+                                state == 0 ? plateau_energy(gevp, 0) : std::nullopt, data,
+                                singles));
   }
-  auto averages = fit_all(projections, aims, resampler, options, results);
+  auto averages = fit_all(data, targets, setting, results);
   auto const states = resampled_states(data, pivot, pivot.diagonalization, resampler, options);
+  auto const neighbours = neighbours_of(pivot, data, shape, resampler, options);
   for (std::size_t state = 0; state < averages.size(); ++state) {
-    auto& average = averages[state];
-    if (average.verdict != Verdict::found) continue;
-    average.level.overlaps = overlaps_of(data, pivot, states, state, average.amplitudes, resampler);
-    average.level.leading = leading_operator(pivot, state);
+    auto& [verdict, level, amplitudes, criterion] = averages[state];
+    if (verdict != Verdict::found) continue;
+    level.overlaps = overlaps_of(data, pivot, states, state, amplitudes, resampler);
+    level.observable.systematic[fmt::format("{}: pivot {}", data.name, state)] =
+        pivot_error(level, targets[state].series, data, pivot, neighbours);
+    set_errors(chain, level);
   }
   keep_levels(averages, folded, gevp, results);
   mark_inversions(results);
@@ -183,6 +231,6 @@ Series fit_matrix(Folded const& folded, Resampler const& resampler, Options cons
         "many errors, so take it as an upper bound.",
         levels.size() - 1));
   }
-  return projections[levels[0].curve];
+  return targets[levels[0].curve].series;
 }
 }  // namespace quarkloom::analysis

@@ -4,6 +4,7 @@
 
 #include "analysis/folding.hpp"
 #include "analysis/results.hpp"
+#include "analysis/scattering/shifts.hpp"
 #include "analysis/series.hpp"
 
 namespace quarkloom::analysis {
@@ -12,10 +13,8 @@ namespace quarkloom::analysis {
 
 /// The ground state, from the element that bounds it best.
 [[nodiscard]] Series fit_elements(Data const& data, std::vector<Series> const& elements,
-                                  Resampler const& resampler, Options const& options,
-                                  Results& results);
+                                  Setting const& setting, Results& results);
 
 /// A level for each state of the GEVP that has a signal. Also fills in Results::gevp.
-[[nodiscard]] Series fit_matrix(Folded const& folded, Resampler const& resampler,
-                                Options const& options, Results& results);
+[[nodiscard]] Series fit_matrix(Folded const& folded, Setting const& setting, Results& results);
 }  // namespace quarkloom::analysis

@@ -69,16 +69,60 @@ CorrelatorFiles::CorrelatorFiles(AnalysisInput input, std::vector<std::string> c
     auto const& ensemble = content_.emplace<results::Ensemble>(
         gather(input_.files, {.has_other_weights = !input_.weights.empty()}));
     for (auto const& correlator : ensemble.correlators) names_.push_back(correlator.name);
+    species_ = Species(input_.tables);
   } else {
     auto const& set = content_.emplace<results::DataSet>(read_data_sets(input_, correlators));
     for (auto const& [key, samples] : set) names_.push_back(key);
   }
 }
 
-analysis::Data CorrelatorFiles::load(std::string const& correlator) {
-  input_.correlator = correlator;
+std::vector<std::string> CorrelatorFiles::singles_for(
+    std::vector<std::string> const& correlators) const {
+  auto const* const ensemble = std::get_if<results::Ensemble>(&content_);
+  if (ensemble == nullptr) return {};
+  auto const product_of = [&](std::string const& name) {
+    return species_.product_of(ensemble->operators[results::index_of(ensemble->operators, name)]);
+  };
+  std::set<std::string> wanted;
+  for (auto const& correlator : ensemble->correlators) {
+    if (std::ranges::count(correlators, correlator.name) == 0) continue;
+    for (auto const& sink : correlator.sinks) {
+      auto const product = product_of(sink);
+      for (auto const& hadron : product) {
+        if (product.size() > 1) wanted.insert(hadron.species);
+      }
+    }
+  }
+  std::vector<std::string> singles;
+  for (auto const& correlator : ensemble->correlators) {
+    auto const is_single = [&](std::string const& name) { return product_of(name).size() == 1; };
+    if (std::ranges::all_of(correlator.sinks, is_single) &&
+        std::ranges::all_of(correlator.sources, is_single) &&
+        std::ranges::any_of(correlator.sinks, [&](std::string const& name) {
+          return wanted.contains(product_of(name).front().species);
+        }))
+      singles.push_back(correlator.name);
+  }
+  return singles;
+}
+
+analysis::Data CorrelatorFiles::load(std::string const& correlator, bool is_whole) const {
+  auto input = input_;
+  input.correlator = correlator;
+  if (is_whole) input.operators.clear();
   auto data =
-      std::visit([&](auto const& content) { return load_from(content, names_, input_); }, content_);
+      std::visit([&](auto const& content) { return load_from(content, names_, input); }, content_);
+  if (auto const* const ensemble = std::get_if<results::Ensemble>(&content_)) {
+    for (auto const& sink : data.sinks) {
+      auto const& op = ensemble->operators[results::index_of(ensemble->operators, sink)];
+      data.products.push_back(species_.product_of(op));
+      auto const momentum = momentum_of(op);
+      if (data.products.size() == 1) data.momentum = momentum;
+      if (!momentum ||
+          (data.momentum && physics::squared(*momentum) != physics::squared(*data.momentum)))
+        data.momentum.reset();
+    }
+  }
   if (data.weights.empty()) return data;
   for (auto* const values : {&data.values, &data.sink_one_points, &data.source_one_points}) {
     std::size_t const each = values->size() / data.configs.size();

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "analysis/data.hpp"
+#include "ensemble/products.hpp"
 #include "results/data_set.hpp"
 #include "results/ensemble.hpp"
 #include "study/selection.hpp"
@@ -27,8 +28,9 @@ struct AnalysisInput {
   std::optional<int> hadrons;          // --hadrons: in each of a data set's states
   /// --backward: even, odd or other for all of a data set, or even or odd for each operator.
   std::vector<std::string> backward;
-  std::optional<int> label_columns;  // --label-columns, before the values of a plain table
-  std::filesystem::path weights;     // --weights; may be empty
+  std::optional<int> label_columns;           // --label-columns, before the values of a plain table
+  std::filesystem::path weights;              // --weights; may be empty
+  std::vector<std::filesystem::path> tables;  // --table: the user's hadrons
 };
 
 /// Reads each file once, however many correlators are then loaded. All throw InputError.
@@ -41,11 +43,17 @@ class CorrelatorFiles {
   [[nodiscard]] std::vector<std::string> const& names() const { return names_; }
 
   /// Configurations come by stream, in ascending order.
-  [[nodiscard]] analysis::Data load(std::string const& correlator);
+  /// With `is_whole`, --operators does not apply.
+  [[nodiscard]] analysis::Data load(std::string const& correlator, bool is_whole = false) const;
+
+  /// The correlators of one hadron, of any species that one of `correlators` has in a product.
+  [[nodiscard]] std::vector<std::string> singles_for(
+      std::vector<std::string> const& correlators) const;
 
  private:
   AnalysisInput input_;
   std::variant<results::Ensemble, results::DataSet> content_;
   std::vector<std::string> names_;
+  Species species_;
 };
 }  // namespace quarkloom::ensemble

@@ -1,87 +1,19 @@
 #include "plot/figures.hpp"
 
 #include <fmt/format.h>
-#include <fmt/ranges.h>
 
 #include <algorithm>
-#include <array>
 #include <cmath>
-#include <limits>
 
 #include "analysis/notation.hpp"
+#include "plot/chart.hpp"
+#include "plot/spectrum.hpp"
 
 namespace quarkloom::plot {
 namespace {
 using analysis::Estimate;
 
 constexpr std::size_t most_curves = 12;
-
-/// Collects series, each with its data in the script.
-class Chart {
- public:
-  Chart(std::string const& title, std::string_view x_label, std::string_view y_label)
-      : text_(fmt::format("set title {}\nset xlabel '{}'\nset ylabel '{}'\n", plot::quoted(title),
-                          x_label, y_label)) {}
-
-  void set(std::string const& command) { text_ += command + '\n'; }
-
-  template <class... Numbers>
-  void row(Numbers... numbers) {
-    rows_ += fmt::format("{:.12g}\n", fmt::join(std::array{static_cast<double>(numbers)...}, " "));
-  }
-
-  /// Of the rows since the last one, if there are any.
-  void series(std::string_view with, std::size_t colour, std::string const& title = {}) {
-    if (rows_.empty()) return;
-    std::string const block = fmt::format("$series{}", plots_.size() + 1);
-    text_ += fmt::format("{} << END\n{}END\n", block, rows_);
-    rows_.clear();
-    plots_.push_back(fmt::format("{} {} linetype {} {}", block, with, colour % 6 + 1,
-                                 title.empty() ? "notitle" : "title " + plot::quoted(title)));
-  }
-
-  void band(double from, double to, Estimate energy, std::size_t colour, std::string const& title) {
-    for (double const x : {from, to})
-      row(x, energy.value - energy.error, energy.value + energy.error);
-    series("with filledcurves", colour, title);
-    for (double const x : {from, to}) row(x, energy.value);
-    series("with lines linewidth 1", colour);
-  }
-
-  /// With a margin, so that the range is never empty.
-  void range(char axis, double low, double high, double least_margin) {
-    double const margin = std::max(0.06 * (high - low), least_margin);
-    set(fmt::format("set {}range [{:.8g}:{:.8g}]", axis, low - margin, high + margin));
-  }
-
-  [[nodiscard]] Figure figure(std::string name) const {
-    if (plots_.empty()) {
-      return {std::move(name), text_ +
-                                   "set label 'Nothing was found' at graph 0.5,0.5 center\n"
-                                   "plot [0:1] [1:2] 3 notitle\n"};
-    }
-    return {std::move(name), fmt::format("{}plot {}\n", text_, fmt::join(plots_, ", \\\n     "))};
-  }
-
- private:
-  std::string text_, rows_;
-  std::vector<std::string> plots_;
-};
-
-struct Interval {
-  double low = std::numeric_limits<double>::max();
-  double high = std::numeric_limits<double>::lowest();
-
-  void cover(double value, double error = 0) {
-    low = std::min(low, value - error);
-    high = std::max(high, value + error);
-  }
-};
-
-/// Series are moved apart a little, so that their error bars do not hide each other.
-double shift(std::size_t index, std::size_t count) {
-  return 0.4 * (index - (count - 1) / 2.0) / count;
-}
 
 template <class Item>
 std::span<Item const> shown(std::vector<Item> const& items) {
@@ -104,7 +36,7 @@ Figure correlators(Analysed const& one) {
       for (auto const& [time, value, error] : curves[k].correlator) {
         double const size = sign * value;
         if (size <= 0) continue;
-        chart.row(time + shift(k, curves.size()), size, std::max(size - error, size / 10),
+        chart.row(time + offset(k, curves.size()), size, std::max(size - error, size / 10),
                   size + error);
         any = true;
       }
@@ -115,114 +47,112 @@ Figure correlators(Analysed const& one) {
   return chart.figure("correlators");
 }
 
+/// Those of a correlator without an energy.
+Figure bare_effective_masses(Analysed const& one) {
+  Chart chart(one.name + ": effective masses", "separation t / a", "aE");
+  chart.set("set offsets 0.5, 0.5, graph 0.05, graph 0.05");
+  auto const curves = shown(one.results.correlators);
+  for (std::size_t k = 0; k < curves.size(); ++k) {
+    for (auto const& [time, value, error] : curves[k].effective_mass)
+      chart.row(time + offset(k, curves.size()), value, error);
+    chart.series("with yerrorbars", k, curves[k].name);
+  }
+  return chart.figure("effective-masses");
+}
+
 Figure effective_masses(Analysed const& one) {
-  auto const& results = one.results;
-  Chart chart(one.name + ": effective masses and fits", "separation t / a", "aE");
+  auto const levels = shown(one.results.fit);
+  if (levels.empty()) return bare_effective_masses(one);
+  Chart chart(one.name + ": effective masses, best fits and levels", "separation t / a", "aE");
   Interval times;
   Interval energies;
-  auto const levels = shown(results.fit);
-  for (std::size_t k = 0; k < levels.size(); ++k) {
-    auto const energy = levels[k].energy;
-    auto const& models = levels[k].models;
-    chart.band(models.front().t_min, models.front().t_max, energy, k, label(k, levels[k]));
-    times.cover(models.front().t_min);
-    times.cover(models.front().t_max);
-    energies.cover(energy.value, (k == 0 ? 8 : 2) * energy.error);
-  }
-  auto const& curves = results.fitted;
-  if (levels.empty()) return chart.figure("effective-masses");
   double const finest = levels.front().energy.error;
-  for (std::size_t k = 0; k < curves.size(); ++k) {
-    auto const level = std::ranges::find(levels, static_cast<int>(k), &analysis::Level::curve);
-    if (level == levels.end()) continue;
-    double const fitted = level->energy.value;
-    for (auto const& [time, value, error] : curves[k].effective_mass) {
-      if (error > fitted / 2) continue;  // such points would hide the others
-      chart.row(time + shift(k, curves.size()), value, error);
+  for (std::size_t k = 0; k < levels.size(); ++k) {
+    auto const& level = levels[k];
+    auto const& best = level.models.front();
+    bool const is_ratio = level.interaction && level.interaction->ratio;
+    chart.band(best.t_min, best.t_max, level.energy, k,
+               label(k, level) + (is_ratio ? ", by ratio" : ""));
+    times.cover(best.t_min);
+    times.cover(best.t_max);
+    energies.cover(level.energy.value, (k == 0 ? 8 : 2) * level.energy.error);
+    for (auto const& point : level.model_mass)
+      chart.row(point.time + offset(k, levels.size()), point.value);
+    chart.series("with lines dashtype 2", k);
+    for (auto const& [time, value, error] :
+         (is_ratio ? *level.interaction->ratio : one.results.fitted[level.curve]).effective_mass) {
+      if (error > level.energy.value / 2) continue;  // such points would hide the others
+      chart.row(time + offset(k, levels.size()), value, error);
       times.cover(time);
-      if (std::abs(value - fitted) < 40 * finest && error < 12 * finest)
+      if (std::abs(value - level.energy.value) < 40 * finest && error < 12 * finest)
         energies.cover(value, error);
     }
-    chart.series("with yerrorbars", level - levels.begin(), curves[k].name);
+    chart.series("with yerrorbars", k);
   }
   chart.range('x', times.low, times.high, 0.5);
   chart.range('y', energies.low, energies.high, 1e-6 * energies.high);
   return chart.figure("effective-masses");
 }
 
-struct Mark {
-  Estimate energy;
-  bool is_upper_bound = false;
-};
-using Column = std::pair<std::string, std::vector<Mark>>;
-
-Figure spectrum(std::string const& title, std::vector<Column> const& columns) {
-  Chart chart(title, "", "aE");
-  if (std::ranges::all_of(columns, [](Column const& each) { return each.second.empty(); }))
-    return chart.figure("spectrum");
+Figure fit_starts(Analysed const& one) {
+  auto const levels = shown(one.results.fit);
+  Chart chart(one.name + ": fits by their start (open: 1 exponential, filled: more)",
+              "first separation of the fit", "aE");
+  Interval times;
   Interval energies;
-  for (auto const& column : columns) {
-    for (auto const& [energy, is_upper_bound] : column.second)
-      energies.cover(energy.value, energy.error);
+  for (auto const& level : levels) {
+    for (auto const& fit : level.by_start) times.cover(fit.t_min);
   }
-  double const span = std::max(energies.high - energies.low, 1e-6 * energies.high);
-  // Narrow columns have no room for a number beside its band, nor for names side by side.
-  bool const crowded = columns.size() > 5;
-  auto const font = std::clamp<std::size_t>(110 / columns.size(), 5, 11);
-  for (std::size_t k = 0; k < columns.size(); ++k) {
-    // A tic's own label would be read as a format.
-    chart.set(fmt::format(
-        "set label {} at first {}, graph 0 {}", plot::quoted(columns[k].first), k,
-        crowded ? "right rotate by 35 offset 0,-0.7 font ',11'" : "center offset 0,-1"));
-    double height = -std::numeric_limits<double>::infinity();
-    auto marks = columns[k].second;
-    std::ranges::sort(marks, {}, [](Mark const& mark) { return mark.energy.value; });
-    for (auto const& [energy, is_upper_bound] : marks) {
-      // The numbers of close levels stack up, a line apart.
-      height = std::max(energy.value + (crowded ? energy.error : 0), height + span / 18);
-      chart.band(k - 0.3, k + (crowded ? 0.3 : 0.1), energy, k, "");
-      auto const place = crowded ? fmt::format("{}, {:.8g} center offset 0,0.4", k, height)
-                                 : fmt::format("{}, {:.8g} left", k + 0.12, height);
-      chart.set(fmt::format("set label '{}{}' at {} front font ',{}'", is_upper_bound ? "≤ " : "",
-                            analysis::with_error(energy), place, font));
-      if (is_upper_bound) {
-        chart.set(
-            fmt::format("set arrow from {:.8g}, {:.8g} rto 0, {:.8g} linetype {} filled size "
-                        "screen 0.014,25 fixed front",
-                        k - 0.25, energy.value, -span / 10, k % 6 + 1));
+  if (times.low > times.high) return chart.figure("fit-starts");
+  for (std::size_t k = 0; k < levels.size(); ++k) {
+    chart.band(times.low - 0.4, times.high + 0.4, levels[k].energy, k, label(k, levels[k]));
+    energies.cover(levels[k].energy.value, 4 * levels[k].energy.error);
+    for (bool const is_single : {true, false}) {
+      for (auto const& fit : levels[k].by_start) {
+        if ((fit.exponentials == 1) == is_single)
+          chart.row(fit.t_min + offset(k, levels.size()) + 0.12 * (fit.exponentials - 1),
+                    fit.energy.value, fit.energy.error);
       }
-      energies.cover(height);
+      chart.series(is_single ? "with yerrorbars pointtype 6" : "with yerrorbars pointtype 7", k);
     }
   }
-  chart.set(fmt::format("unset xtics\nset bmargin {}", crowded ? 5 : 3));
-  chart.set(fmt::format("set xrange [-0.5:{}]", columns.size() - 0.4));
-  chart.range('y', energies.low, energies.high, span / 5);
-  return chart.figure("spectrum");
+  chart.range('x', times.low, times.high, 0.6);
+  chart.range('y', energies.low, energies.high, 1e-6 * energies.high);
+  if (times.high - times.low < 12) chart.set("set xtics 1");
+  return chart.figure("fit-starts");
 }
 
-Mark mark_of(Estimate energy) { return {energy}; }
-Mark mark_of(analysis::LanczosLevel const& level) { return {level.energy}; }
-Mark mark_of(analysis::Level const& level) { return {level.energy, level.is_upper_bound}; }
-
-template <class Level>
-std::vector<Mark> energies_of(std::vector<Level> const& levels) {
-  std::vector<Mark> marks;
-  marks.reserve(levels.size());
-  for (auto const& level : levels) marks.push_back(mark_of(level));
-  return marks;
-}
-
-Figure spectrum_by_method(Analysed const& one) {
-  auto const& results = one.results;
-  std::vector<Column> columns{{"fit", energies_of(results.fit)}};
-  if (results.gevp) columns.emplace_back("GEVP", energies_of(results.gevp->energies));
-  if (!results.lanczos.empty()) columns.emplace_back("Lanczos", energies_of(results.lanczos));
-  return spectrum(one.name + ": spectrum", columns);
+/// An operator's normalisation is arbitrary, so each has its own unit.
+Figure overlaps(Analysed const& one) {
+  auto const levels = shown(one.results.fit);
+  Chart chart(one.name + ": overlaps", "", "|Z|² over the largest of the operator");
+  if (levels.size() < 2 ||
+      std::ranges::any_of(levels, [](auto const& level) { return level.overlaps.empty(); }))
+    return chart.figure("overlaps");
+  auto const& operators = levels.front().overlaps;
+  std::vector<double> largest(operators.size());
+  for (std::size_t op = 0; op < operators.size(); ++op) {
+    for (auto const& level : levels)
+      largest[op] = std::max(largest[op], std::abs(level.overlaps[op].magnitude.value));
+    chart.name_column(op, operators[op].name, true);
+  }
+  for (std::size_t k = 0; k < levels.size(); ++k) {
+    for (std::size_t op = 0; op < operators.size(); ++op) {
+      auto const [value, error] = levels[k].overlaps[op].magnitude;
+      double const share = std::abs(value) / largest[op];
+      chart.row(op + 2 * offset(k, levels.size()), share * share, 2 * share * error / largest[op],
+                0.7 / levels.size());
+    }
+    chart.series("with boxerrorbars fillstyle solid 0.5", k, label(k, levels[k]));
+  }
+  chart.set(fmt::format("set lmargin 12\nset xrange [-0.6:{}]\nset yrange [0:1.2]",
+                        operators.size() - 0.4));
+  return chart.figure("overlaps");
 }
 
 Figure lanczos(Analysed const& one) {
   auto const& steps = one.results.lanczos_steps;
-  Chart chart(one.name + ": convergence of Lanczos", "order", "aE");
+  Chart chart(one.name + ": Lanczos, as a check of the fit", "order", "aE");
   if (std::ranges::all_of(steps, [](auto const& step) { return step.levels.empty(); }))
     return chart.figure("lanczos");
   Estimate const fit = one.results.fit.front().energy;
@@ -277,14 +207,9 @@ Figure history(Analysed const& one) {
 }
 }  // namespace
 
-std::vector<Figure> figures_of(Analysed const& one) {
-  return {correlators(one), effective_masses(one), spectrum_by_method(one), lanczos(one),
+std::vector<Figure> figures_of(Analysed const& one, analysis::Scales const& scales) {
+  return {correlators(one), effective_masses(one),          fit_starts(one),
+          overlaps(one),    spectrum_of({&one, 1}, scales), lanczos(one),
           history(one)};
-}
-
-Figure spectrum_of(std::span<Analysed const> all) {
-  std::vector<Column> columns;
-  for (auto const& one : all) columns.emplace_back(one.name, energies_of(one.results.fit));
-  return spectrum("Spectrum", columns);
 }
 }  // namespace quarkloom::plot

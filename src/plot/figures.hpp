@@ -1,10 +1,9 @@
 // plot/figures.hpp: the plots of an analysis.
 #pragma once
-#include <span>
 #include <string>
 #include <vector>
 
-#include "analysis/results.hpp"
+#include "analysis/scattering/kinematics.hpp"
 #include "plot/gnuplot.hpp"
 
 namespace quarkloom::plot {
@@ -14,9 +13,7 @@ struct Analysed {
   analysis::Results results;
 };
 
-/// Correlators, effective masses, the spectrum, the convergence of Lanczos and the history.
-[[nodiscard]] std::vector<Figure> figures_of(Analysed const& one);
-
-/// The fitted energies, with a column for each correlator.
-[[nodiscard]] Figure spectrum_of(std::span<Analysed const> all);
+/// Every kind of plot of one correlator. Those with nothing to show are empty.
+[[nodiscard]] std::vector<Figure> figures_of(Analysed const& one,
+                                             analysis::Scales const& scales = {});
 }  // namespace quarkloom::plot

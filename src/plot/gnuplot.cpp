@@ -123,16 +123,19 @@ void Plotter::draw(fs::path const& folder, Figure const& figure) {
   Problems problems;
   results::check_target(folder / image, results::FileKind::plot, true, "--plots", problems);
   problems.throw_if_any();
+  keep_if_edited(folder / script);
+  // An image must not outlive its numbers.
+  fs::remove(folder / image);
+  if (figure.commands.empty()) {
+    fs::remove(folder / script);
+    return;
+  }
   if (!files::name_is_taken(folder / "style.gp"))
     files::write_atomically(folder / "style.gp", style, false);
-  keep_if_edited(folder / script);
   std::string const body = fmt::format(
       "# To draw this again, run `gnuplot {}` in this folder.\nload 'style.gp'\nset output {}\n{}",
       script, plot::quoted(image), figure.commands);
   files::write_atomically(folder / script, seal(body) + '\n' + body, true);
-
-  // An image must not outlive its numbers.
-  fs::remove(folder / image);
   if (!has_gnuplot_) return;
   auto const succeeded = run_gnuplot(folder, script);
   if (!succeeded) {

@@ -9,7 +9,7 @@
 namespace quarkloom::plot {
 struct Figure {
   std::string name;      // of the files, without an extension
-  std::string commands;  // with their data, and without terminal or output
+  std::string commands;  // with their data, and without terminal or output; or empty
 };
 
 /// A string of gnuplot's in which nothing is substituted or run, and that is valid in XML.
@@ -21,7 +21,8 @@ class Plotter {
   /// A figure that cannot be drawn costs a warning, since the numbers do not depend on it.
   explicit Plotter(std::ostream& warnings) : warnings_(&warnings) {}
 
-  /// Writes NAME.gp and NAME.svg. A script that the user has changed is first renamed.
+  /// Writes NAME.gp and NAME.svg. For an empty figure it removes those
+  /// of an earlier analysis. A script that the user has changed is first renamed.
   void draw(std::filesystem::path const& folder, Figure const& figure);
 
  private:

@@ -13,6 +13,7 @@
 #include "files/atomic_file.hpp"
 #include "formats/own_layout.hpp"
 #include "hdf5/metadata.hpp"
+#include "results/samples.hpp"
 
 namespace quarkloom::results {
 namespace {
@@ -24,13 +25,14 @@ struct KindTraits {
 };
 
 // In the order of the enumerators.
-constexpr std::array<KindTraits, 9> kinds{
+constexpr std::array<KindTraits, 10> kinds{
     {{"an output of `run`", formats::output_format.name},
      {"an ensemble of `collect`", formats::ensemble_format.name},
      {"an export for pyerrors", formats::hadrons_correlator_format.name},
      {"a file of `elementals`", formats::elemental_format.name},
      {"a report of `run` or `plan`", nullptr},
      {"a report of `analyze`", nullptr},
+     {"a file of samples of `analyze`", samples_format.name},
      {"a drawing of `plan`", nullptr},
      {"a plot of `analyze`", nullptr},
      {"", nullptr}}};

@@ -17,6 +17,7 @@ enum class FileKind : std::uint8_t {
   elementals,
   report,
   energies,
+  samples,
   drawing,
   plot,
   other

@@ -148,6 +148,42 @@ TEST(Fits, ABriefSignalGivesNoConfidentEnergy) {
   EXPECT_FALSE(has_note(analyze(Synthetic{}.draw(1), quick), "too few"));
 }
 
+TEST(Fits, OscillatingStatesAreFoundAndAreNotTheLevel) {
+  // The second amplitude makes the correlator change its sign, and the last state is the lowest.
+  for (auto const& [amplitude, energy] : {std::pair{0.05, 0.6}, {-1.5, 0.6}, {0.3, 0.2}}) {
+    auto const results =
+        analyze(changed(meson.draw(1),
+                        [&](Complex value, Place at) {
+                          double const own =
+                              std::exp(-energy * at.time) + std::exp(-energy * (32 - at.time));
+                          return value + (at.time % 2 == 0 ? -amplitude : amplitude) * own;
+                        }),
+                quick);
+    EXPECT_TRUE(agrees(results.fit[0].energy, 0.25, 0.001)) << amplitude;
+    EXPECT_TRUE(has_note(results, "oscillating")) << amplitude;
+  }
+  EXPECT_FALSE(has_note(analyze(meson.draw(1), quick), "oscillating"));
+}
+
+TEST(Fits, PriorsAllowForStatesThatHideInTheNoise) {
+  Synthetic const truth{.configs = 300,
+                        .energies = {0.4, 0.55, 0.7, 0.95, 1.5},
+                        .overlaps = {{1.0, 0.3, 0.3, 0.8, 1.0}},
+                        .growth = 0.25};
+  double constrained = 0;
+  double free = 0;
+  for (int seed = 1; seed <= 30; ++seed) {
+    auto const models = analyze(truth.draw(seed), quick).fit[0].models;
+    auto const pull = [](ModelFit const& fit) {
+      return (fit.energy.value - 0.4) / fit.energy.error / 30;
+    };
+    constrained += pull(models.at(0));
+    free += pull(models.at(models[0].is_constrained ? 1 : 0));
+  }
+  EXPECT_GT(free, 1);
+  EXPECT_LT(std::abs(constrained), free / 2);
+}
+
 TEST(Fits, ADisagreementWithLanczosIsNoted) {
   auto const data = Synthetic{}.draw(1);
   EXPECT_FALSE(has_note(analyze(data), "disagree"));

@@ -27,6 +27,57 @@ TEST(Autocorrelation, IndependentConfigurationsAreNotBinned) {
   EXPECT_EQ(analyze(Synthetic{.configs = 400}.draw(1), quick).statistics.bin_size, 1);
 }
 
+TEST(Autocorrelation, AWeakSlowModeIsFoundInTheEnergysOwnHistory) {
+  Synthetic const truth{.configs = 1000, .times = 12, .energies = {0.4}, .growth = 0};
+  Synthetic const mode{.configs = 1000, .times = 1, .noise = 1, .autocorrelation = 0.96};
+  int covered = 0;
+  int covered_by_bins = 0;
+  int noted = 0;
+  for (int seed = 1; seed <= 40; ++seed) {
+    auto const slow = mode.draw(100 + seed).values;
+    auto const results = analyze(
+        changed(truth.draw(seed),
+                [&](Complex value, Place at) {
+                  return value *
+                         (1 + 0.001 * at.time *
+                                  (slow[at.config].real() / mode.exact(0, 0, 0).real() - 1));
+                }),
+        {.resamples = 50, .fit_start = 1, .exponentials = 1, .lanczos = false});
+    auto const& level = results.fit[0];
+    covered += std::abs(level.energy.value - 0.4) < level.energy.error ? 1 : 0;
+    covered_by_bins +=
+        std::abs(level.energy.value - 0.4) < results.chain.binned_error(level.observable) ? 1 : 0;
+    noted += has_note(results, "slow mode") ? 1 : 0;
+  }
+  EXPECT_GE(covered, 22);
+  EXPECT_GT(covered, covered_by_bins + 3);
+  EXPECT_GT(noted, 10);
+}
+
+TEST(Autocorrelation, ARefusalNamesTheWideningThatCausedItAndKeepsTheData) {
+  int named = 0;
+  for (int seed = 1; seed <= 20; ++seed) {
+    try {
+      (void)analyze(Synthetic{.configs = 50,
+                              .times = 8,
+                              .energies = {0.4},
+                              .noise = 0.6,
+                              .growth = 0,
+                              .time_correlation = 0.99,
+                              .autocorrelation = 0.8}
+                        .draw(seed),
+                    quick);
+    } catch (NoEnergy const& error) {
+      EXPECT_EQ(error.results().correlators.at(0).correlator.size(), 7);
+      named +=
+          testing::Value(std::string(error.what()), testing::HasSubstr("which widens all errors"))
+              ? 1
+              : 0;
+    }
+  }
+  EXPECT_GT(named, 0);
+}
+
 TEST(Autocorrelation, AChainThatOnlyDriftsIsRefused) {
   expect_refusal(changed(Synthetic{}.draw(1),
                          [](Complex value, Place at) { return value * (1 + 0.02 * at.config); }),

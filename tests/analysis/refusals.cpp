@@ -56,7 +56,7 @@ TEST(Refusals, DataThatRiseAgainWithoutTheirPeriod) {
 TEST(Refusals, DataThatAreNoSumOfExponentials) {
   auto const data =
       changed(Synthetic{.energies = {0.4}, .noise = 1e-3}.draw(1),
-              [](Complex value, Place at) { return value * (at.time % 2 == 0 ? 1.1 : 0.9); });
+              [](Complex value, Place at) { return value * (at.time % 3 == 0 ? 1.1 : 0.9); });
   expect_refusal(data, "no sum of exponentials");
 }
 

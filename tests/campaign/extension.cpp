@@ -6,6 +6,7 @@
 
 #include "campaign/campaign.hpp"
 #include "results/checkpoint.hpp"
+#include "study/study.hpp"
 #include "support/point_project.hpp"
 
 namespace quarkloom::campaign::test {

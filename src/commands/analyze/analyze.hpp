@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "analysis/options.hpp"
+#include "analysis/scattering/kinematics.hpp"
 #include "ensemble/correlator_files.hpp"
 
 namespace quarkloom::commands {
@@ -13,7 +14,8 @@ struct AnalyzeOptions {
   ensemble::AnalysisInput input;         // a folder among its files stands for the *.h5 in it
   std::vector<std::string> correlators;  // all, if there are none
   analysis::Options method;
-  std::filesystem::path report, plots;  // each may be empty
+  analysis::Scales scales;
+  std::filesystem::path report, samples, plots;  // each may be empty
 };
 
 /// A correlator that gives no energy does not stop the others. Its InputError is thrown at the end.

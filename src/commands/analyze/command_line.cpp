@@ -9,7 +9,7 @@ namespace quarkloom::commands {
 namespace {
 struct AnalyzeArguments {
   AnalyzeOptions options;
-  std::vector<std::string> files;
+  std::vector<std::string> files, tables;
   std::optional<study::Selection> exclude;
   std::optional<int> threads;
   std::string resampling = "bootstrap";
@@ -52,9 +52,22 @@ void add_input_options(CLI::App& command, AnalyzeArguments& arguments) {
       ->type_name("LIST");
   add_weights(command, options.input.weights);
   add_file(command, "--report", options.report, "Write all results as JSON");
+  add_file(command, "--samples", options.samples,
+           "Write the energies and shifts in each resample, as HDF5");
   add_file(command, "--plots", options.plots,
            "Write plots and their gnuplot scripts into this folder");
   command.get_option("--plots")->type_name("DIR");
+  command
+      .add_option("--table", arguments.tables,
+                  "The table of a channel's own hadrons; may be repeated")
+      ->allow_extra_args(false)
+      ->type_name("FILE");
+  add_integer(command, "--extent", options.scales.extent,
+              "The box's length in sites, which fixes the momenta");
+  command.add_option("--anisotropy", options.scales.anisotropy,
+                     "The spatial lattice spacing over the temporal one");
+  command.add_option("--spacing", options.scales.spacing,
+                     "The temporal lattice spacing in fm, for energies in MeV");
 }
 
 void add_method_options(CLI::App& command, AnalyzeArguments& arguments) {
@@ -98,6 +111,7 @@ void add_analyze_command(CLI::App& app, comm::Job& job) {
     auto& options = arguments->options;
     auto& method = options.method;
     options.input.files.assign(arguments->files.begin(), arguments->files.end());
+    options.input.tables.assign(arguments->tables.begin(), arguments->tables.end());
     options.input.exclude = arguments->exclude.value_or(study::Selection{});
     options.input.subtract_vacuum = method.subtract_vacuum = !arguments->keep_vacuum;
     if (arguments->resampling == "jackknife") method.resampling = analysis::Resampling::jackknife;

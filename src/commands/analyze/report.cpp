@@ -35,6 +35,8 @@ Json model(ModelFit const& each) {
   return {{"t_min", each.t_min},
           {"t_max", each.t_max},
           {"exponentials", each.exponentials},
+          {"oscillating", each.oscillating},
+          {"constrained", each.is_constrained},
           {"chi2", each.chi2},
           {"dof", each.dof},
           {"p_value", each.p_value},
@@ -48,8 +50,53 @@ Json overlap(Overlap const& each) {
           {"phase", estimate(each.phase)}};
 }
 
-Json level(Level const& each) {
+/// Of a level or a free one.
+template <class Any>
+Json energy(Any const& each, Scales const& scales) {
   Json result = estimate(each.energy);
+  if (scales.spacing) result["mev"] = estimate(scales.in_mev(each.energy));
+  if (!each.centre_of_mass) return result;
+  result["centre_of_mass"] = estimate(*each.centre_of_mass);
+  if (scales.spacing)
+    result["centre_of_mass"]["mev"] = estimate(scales.in_mev(*each.centre_of_mass));
+  return result;
+}
+
+Json free_level(FreeLevel const& each, Scales const& scales) {
+  Json result = energy(each, scales);
+  result.update({{"operator", each.name}, {"singles", each.singles}});
+  return result;
+}
+
+Json interaction(Interaction const& each, Scales const& scales) {
+  Json result{{"free", free_level(each.free, scales)},
+              {"shift", estimate(each.shift)},
+              {"direct", estimate(each.direct)}};
+  if (scales.spacing) result["shift"]["mev"] = estimate(scales.in_mev(each.shift));
+  if (each.ratio) result["ratio"] = curve(*each.ratio);
+  return result;
+}
+
+Json threshold(Threshold const& each) {
+  Json result = estimate(each.energy);
+  result["hadrons"] = each.name;
+  return result;
+}
+
+Json dispersion(Dispersion const& each) {
+  Json result{{"hadron", each.species},
+              {"mass", estimate(each.mass)},
+              {"slope", estimate(each.slope)},
+              {"chi2", each.chi2},
+              {"dof", each.points.size() - 2}};
+  if (each.speed_of_light) result["speed_of_light"] = estimate(*each.speed_of_light);
+  if (each.anisotropy) result["anisotropy"] = estimate(*each.anisotropy);
+  return result;
+}
+
+Json level(Level const& each, Scales const& scales) {
+  Json result = energy(each, scales);
+  if (each.interaction) result.update(interaction(*each.interaction, scales));
   result.update({{"statistical_error", each.statistical_error},
                  {"model_error", each.model_error},
                  {"upper_bound", each.is_upper_bound},
@@ -78,15 +125,18 @@ Json flag(Flag const& each) {
           {"t", each.time}};
 }
 
-Json describe(plot::Analysed const& one) {
+Json describe(plot::Analysed const& one, Scales const& scales) {
   auto const& results = one.results;
   auto const& statistics = results.statistics;
   Json report{
       {"correlator", one.name},
       {"energies",
-       {{"fit", list(results.fit, level)},
+       {{"fit", list(results.fit, [&](Level const& each) { return level(each, scales); })},
         {"lanczos", list(results.lanczos, ritz_level)},
         {"gevp", results.gevp ? list(results.gevp->energies, estimate) : Json::array()}}},
+      {"free_levels",
+       list(results.free_levels, [&](FreeLevel const& each) { return free_level(each, scales); })},
+      {"thresholds", list(results.thresholds, threshold)},
       {"flagged_configs", list(results.flagged, [](Flag const& each) { return each.config; })},
       {"flags", list(results.flagged, flag)},
       {"notes", results.notes},
@@ -101,6 +151,7 @@ Json describe(plot::Analysed const& one) {
       {"elements", list(results.correlators, curve)},
       {"fitted", list(results.fitted, curve)},
       {"lanczos_steps", list(results.lanczos_steps, step)}};
+  if (results.momentum) report["momentum"] = *results.momentum;
   if (results.gevp) {
     report["gevp"] = {{"t0", results.gevp->reference_time},
                       {"td", results.gevp->diagonalization_time},
@@ -109,21 +160,17 @@ Json describe(plot::Analysed const& one) {
   }
   return report;
 }
+}  // namespace
 
-std::string with_header(Json const& body) {
+std::string to_json(Findings const& findings, bool several) {
   Json report{{"format", "quarkloom-analysis"},
               {"format_version", format_version},
               {"program_version", campaign::version()}};
-  report.update(body);
+  for (auto const& one : findings.named)
+    (several ? report["correlators"][one.name] : report).update(describe(one, findings.scales));
+  for (auto const& one : findings.needed)
+    report["singles"][one.name] = describe(one, findings.scales);
+  report["dispersion"] = list(findings.kinematics.dispersions, dispersion);
   return report.dump(1, ' ', false, Json::error_handler_t::replace) + '\n';
-}
-}  // namespace
-
-std::string to_json(plot::Analysed const& one) { return with_header(describe(one)); }
-
-std::string to_json(std::span<plot::Analysed const> all) {
-  Json body;
-  for (auto const& one : all) body["correlators"][one.name] = describe(one);
-  return with_header(body);
 }
 }  // namespace quarkloom::commands

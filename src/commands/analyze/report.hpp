@@ -1,19 +1,23 @@
 // commands/analyze/report.hpp: the results of `analyze`, as JSON and as it prints them. See
 // docs/analysis.md.
 #pragma once
-#include <span>
 #include <string>
+#include <vector>
 
 #include "plot/figures.hpp"
 
 namespace quarkloom::commands {
-[[nodiscard]] std::string to_json(plot::Analysed const& one);
+struct Findings {
+  std::vector<plot::Analysed> named;
+  std::vector<plot::Analysed> needed;  // single hadrons that were not asked for
+  std::vector<analysis::Single> singles;
+  analysis::Scales scales;
+  analysis::Kinematics kinematics;
+};
 
-/// Each under its name in "correlators".
-[[nodiscard]] std::string to_json(std::span<plot::Analysed const> all);
+/// If `several` were asked for, each is under its name in "correlators".
+[[nodiscard]] std::string to_json(Findings const& findings, bool several);
 
-[[nodiscard]] std::string summarise(plot::Analysed const& one);
-
-/// A line for each correlator.
-[[nodiscard]] std::string tabulate(std::span<plot::Analysed const> all);
+/// If `several` were asked for, it ends with tables of them all.
+[[nodiscard]] std::string summarise(Findings const& findings, bool several);
 }  // namespace quarkloom::commands

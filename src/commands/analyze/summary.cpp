@@ -4,6 +4,8 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <span>
+#include <tuple>
 
 #include "analysis/notation.hpp"
 #include "core/text.hpp"
@@ -36,9 +38,8 @@ std::string leading_overlap(analysis::Level const& level) {
   auto const& best = level.overlaps[level.leading];
   return printable(best.name) + ' ' + with_error(best.magnitude);
 }
-}  // namespace
 
-std::string summarise(plot::Analysed const& one) {
+std::string describe(plot::Analysed const& one) {
   auto const& results = one.results;
   auto const& statistics = results.statistics;
   std::string text = fmt::format("{}: {} configurations in {} bins, autocorrelation time {}{}\n",
@@ -48,11 +49,13 @@ std::string summarise(plot::Analysed const& one) {
   Table table{{"level", "energy", "best fit", "exponentials", "chi2/dof", "p", "leading overlap"}};
   for (auto const& level : results.fit) {
     auto const& best = level.models.front();
-    table.push_back({std::to_string(table.size() - 1), energy_of(level),
-                     fmt::format("t = {} to {}", best.t_min, best.t_max),
-                     std::to_string(best.exponentials),
-                     fmt::format("{:.1f}/{}", best.chi2, best.dof),
-                     fmt::format("{:.2f}", best.p_value), leading_overlap(level)});
+    table.push_back(
+        {std::to_string(table.size() - 1), energy_of(level),
+         fmt::format("t = {} to {}", best.t_min, best.t_max),
+         fmt::format("{}{}{}", best.exponentials, best.is_constrained ? " with priors" : "",
+                     level.interaction && level.interaction->ratio ? ", ratio" : ""),
+         fmt::format("{:.1f}/{}", best.chi2, best.dof), fmt::format("{:.2f}", best.p_value),
+         leading_overlap(level)});
   }
   if (!results.fit.empty()) text += aligned(table);
   if (results.gevp) {
@@ -95,5 +98,55 @@ std::string tabulate(std::span<plot::Analysed const> all) {
   }
   return "Energies in lattice units\n" + aligned(table) +
          (has_bounds ? "  * An upper bound, for the reason in that correlator's notes.\n" : "");
+}
+
+/// Every level, if there is more to say of any than its energy.
+std::string tabulate_levels(Findings const& findings) {
+  auto const& scales = findings.scales;
+  Table table{{"correlator", "level", "energy", "free", "shift", "centre of mass"}};
+  if (scales.spacing) table[0].insert(table[0].end(), {"in MeV", "shift in MeV"});
+  bool has_more = scales.spacing || scales.extent;
+  for (auto const& [name, configs, results] : findings.named) {
+    for (std::size_t k = 0; auto const& level : results.fit) {
+      auto const& [interaction, boosted] = std::tie(level.interaction, level.centre_of_mass);
+      has_more = has_more || interaction;
+      auto& row = table.emplace_back(
+          std::vector<std::string>{printable(name), std::to_string(k++), energy_of(level),
+                                   interaction ? with_error(interaction->free.energy) : "-",
+                                   interaction ? with_error(interaction->shift) : "-",
+                                   boosted ? with_error(*boosted) : "-"});
+      if (!scales.spacing) continue;
+      row.push_back(with_error(scales.in_mev(boosted.value_or(level.energy))));
+      row.push_back(interaction ? with_error(scales.in_mev(interaction->shift)) : "-");
+    }
+  }
+  return has_more && table.size() > 1 ? "Levels\n" + aligned(table) : "";
+}
+
+std::string tabulate(analysis::Kinematics const& kinematics) {
+  if (kinematics.dispersions.empty()) return {};
+  Table table{{"hadron", "mass", "slope of E^2", "chi2/dof"}};
+  if (kinematics.dispersions.front().speed_of_light)
+    table[0].insert(table[0].end(), {"speed of light", "anisotropy"});
+  for (auto const& each : kinematics.dispersions) {
+    table.push_back({printable(each.species), with_error(each.mass), with_error(each.slope),
+                     fmt::format("{:.1f}/{}", each.chi2, each.points.size() - 2)});
+    if (each.speed_of_light)
+      table.back().insert(table.back().end(),
+                          {with_error(*each.speed_of_light), with_error(*each.anisotropy)});
+  }
+  std::string text = "Dispersion relations\n" + aligned(table);
+  for (auto const& note : kinematics.notes) text += "  Note: " + printable(note) + '\n';
+  return text;
+}
+}  // namespace
+
+std::string summarise(Findings const& findings, bool several) {
+  std::string text;
+  for (auto const& one : findings.named) text += describe(one);
+  for (auto const& table : {several ? tabulate(findings.named) : "", tabulate(findings.kinematics),
+                            tabulate_levels(findings)})
+    text += table.empty() ? "" : table + '\n';
+  return text;
 }
 }  // namespace quarkloom::commands

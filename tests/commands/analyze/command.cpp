@@ -106,8 +106,10 @@ TEST_F(Analyze, OneCorrelatorWithoutSignalDoesNotStopTheOthers) {
   EXPECT_EQ(outcome.status, 2);
   EXPECT_THAT(outcome.err, HasSubstr("noise"));
   EXPECT_THAT(outcome.out, HasSubstr("Energies in lattice units"));
-  EXPECT_EQ(reported().at("correlators").size(), 2);
-  for (auto const* script : {"spectrum.gp", "pion/history.gp", "___rho/history.gp"}) {
+  EXPECT_EQ(reported().at("correlators").size(), 3);
+  EXPECT_TRUE(reported().at("/correlators/noise/energies/fit"_json_pointer).empty());
+  for (auto const* script : {"spectrum.gp", "pion/history.gp", "___rho/history.gp",
+                             "noise/correlators.gp", "noise/history.gp"}) {
     EXPECT_TRUE(fs::exists(plots / script)) << script;
   }
 }
@@ -117,7 +119,7 @@ TEST_F(Analyze, DrawsEveryPlotAndNamesStayText) {
   auto const outcome = run(samples("a'\"`date`<&%n_1\\", 0.4));
   ASSERT_EQ(outcome.err, "");
   for (std::string const name :
-       {"correlators", "effective-masses", "spectrum", "lanczos", "history"}) {
+       {"correlators", "effective-masses", "fit-starts", "spectrum", "lanczos", "history"}) {
     EXPECT_THAT(read_text(plots / (name + ".svg")), HasSubstr("a'\"`date`&lt;&amp;%n_1\\")) << name;
   }
   EXPECT_THAT(read_text(plots / "history.svg"), HasSubstr("flagged"));
@@ -127,6 +129,22 @@ TEST_F(Analyze, DrawsEveryPlotAndNamesStayText) {
   EXPECT_EQ(broken.status, 0);
   EXPECT_THAT(broken.err, HasSubstr("gnuplot could not draw"));
   EXPECT_FALSE(fs::exists(plots / "history.svg"));
+}
+
+TEST_F(Analyze, DrawsNothingForAMethodThatWasNotRun) {
+  ASSERT_EQ(run(samples("pion", 0.4)).status, 0);
+  EXPECT_TRUE(fs::exists(plots / "lanczos.gp"));
+  EXPECT_THAT(read_text(plots / "spectrum.gp"), testing::Not(HasSubstr("Lanczos")));
+  ASSERT_EQ(run(samples("pion", 0.4), {"--no-lanczos"}).status, 0);
+  for (auto const* name : {"lanczos.gp", "lanczos.svg", "overlaps.gp", "dispersion.gp"})
+    EXPECT_FALSE(fs::exists(plots / name)) << name;
+}
+
+TEST_F(Analyze, SamplesNeedTheSameConfigurations) {
+  auto const text = samples("pion", 0.4) + samples("rho", 0.7);
+  EXPECT_EQ(run(text, {"--samples", folder / "samples.h5"}).status, 0);
+  EXPECT_THAT(run(text.substr(text.find('\n') + 1), {"--samples", folder / "samples.h5"}).err,
+              HasSubstr("no common resamples"));
 }
 
 TEST_F(Analyze, PrimesInNamesStayText) {
@@ -202,6 +220,8 @@ TEST_F(Analyze, RefusesTargetsThatWouldLoseData) {
   // As in `analyze --report *.txt`.
   write_text(folder / "more.txt", samples("pion", 0.4));
   expect_refusal({"analyze", "--report", folder / "more.txt", data}, "is not a report");
+  expect_refusal({"analyze", data, "--samples", data}, "is not a file of samples");
+  expect_refusal({"analyze", data, "--samples", report, "--report", report}, "of the report too");
   expect_refusal({"analyze", data, "--plots", data}, "--plots");
   expect_refusal({"analyze", folder.path()}, "no *.h5 file");
   expect_refusal({"analyze", data, "--period", "0x10"}, "decimal integer");

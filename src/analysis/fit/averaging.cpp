@@ -1,9 +1,11 @@
-#include "analysis/averaging.hpp"
+#include "analysis/fit/averaging.hpp"
 
 #include <algorithm>
 #include <cmath>
+#include <numeric>
 
-#include "analysis/candidates.hpp"
+#include "analysis/fit/candidates.hpp"
+#include "analysis/fit/oscillation.hpp"
 
 namespace quarkloom::analysis {
 namespace {
@@ -14,20 +16,10 @@ constexpr double least_p_value = 1e-5;
 /// it. The noisy times after it still tell how fast the correlator falls.
 constexpr std::size_t fewest_times = 6;
 
-/// How many leading times have a signal.
-std::size_t usable_times(Rows const& resampled, Resampler const& resampler) {
-  auto const& mean = resampled.front();
-  std::size_t count = 0;
-  while (count < mean.size() &&
-         mean[count] > resampler.threshold(3) * resampler.error(column(resampled, count)))
-    ++count;
-  return count;
-}
-
 bool decays(Rows const& resampled, std::size_t usable, Resampler const& resampler) {
   for (std::size_t time = 1; time < usable; ++time) {
     std::vector<double> falls;
-    for (auto const& row : resampled) falls.push_back(row[0] - row[time]);
+    for (auto const& row : resampled) falls.push_back(std::abs(row[0]) - std::abs(row[time]));
     if (falls[0] > resampler.threshold(3) * resampler.error(falls)) return true;
   }
   return false;
@@ -65,6 +57,7 @@ class Mixture {
   [[nodiscard]] double statistical(Resampler const& resampler) const {
     return std::hypot(resampler.error(shifts_), std::sqrt(unseen_));
   }
+  [[nodiscard]] double unseen() const { return std::sqrt(unseen_); }
   [[nodiscard]] double spread() const {
     double variance = 0;
     for (auto const& [weight, value] : parts_)
@@ -100,23 +93,84 @@ void temper_vague_fits(std::vector<Candidate>& fits) {
   std::ranges::stable_sort(fits, {}, &Candidate::criterion);
 }
 
-Average combine(std::vector<Candidate> const& fits, Rows const& resampled,
-                Resampler const& resampler) {
-  auto const relative = [&](Candidate const& fit) {
-    return std::exp((fits[0].criterion - fit.criterion) / 2);
-  };
+double total_weight(std::vector<Candidate> const& fits) {
   double total = 0;
-  for (auto const& fit : fits) total += relative(fit);
+  for (auto const& fit : fits) total += std::exp((fits[0].criterion - fit.criterion) / 2);
+  return total;
+}
 
+std::optional<TowerPriors> priors_of(Aim const& aim, std::optional<Excitation> const& own) {
+  // A ratio may be flat by chance, so its own excitation can only add to what is expected.
+  if (auto const& left = aim.remainder) {
+    if (!own || std::abs(own->amplitude) < left->amplitude)
+      return TowerPriors{left->gap, left->amplitude, false};
+    return TowerPriors{std::min(left->gap, own->gap), std::abs(own->amplitude), false};
+  }
+  // The GEVP has taken away the states just above an excited level.
+  if (!own || aim.is_excited) return {};
+  // A fitted state stands for several, the lowest of which lies below it.
+  return TowerPriors{own->gap / 2, std::abs(own->amplitude), own->amplitude > 0};
+}
+
+/// No criterion favours a state that hides in the noise, although it is there. So a fit that
+/// assumes a whole tower gets as much weight as all others together.
+void add_constrained_fit(Series const& series, Aim const& aim, Candidates& found,
+                         Resampler const& resampler, Options const& options) {
+  auto& fits = found.fits;
+  auto const priors = priors_of(aim, found.excitation);
+  if (!priors || options.fit_start || options.exponentials) return;
+  auto fit = constrained_fit(series, fits.front(), *priors, resampler, options);
+  if (!fit) return;
+  fit->criterion = fits[0].criterion - 2 * std::log(total_weight(fits));
+  fits.insert(fits.begin(), std::move(*fit));
+}
+
+std::vector<Point> model_mass(Candidate const& fit, Series const& series) {
+  auto const& shape = series.shape();
+  auto const at = [&](int time) {
+    double sum = 0;
+    for (auto const& [kind, energy, amplitude] : fit.terms)
+      sum += amplitude.value *
+             shape.term(kind, energy.value, time, fit.summary.t_min, fit.summary.t_max);
+    return sum;
+  };
+  std::vector<Point> masses;
+  for (auto k = fit.points.front(); k < fit.points.back(); ++k) {
+    int const early = series.times()[k];
+    int const late = series.times()[k + 1];
+    double const mass = effective_mass(shape, at(early) / at(late), early, late);
+    if (std::isfinite(mass)) masses.push_back({early, mass});
+  }
+  return masses;
+}
+
+/// `response` is the energy's derivative by the series' value at each time.
+void set_history(Series const& series, std::vector<double> const& response, Level& level) {
+  auto const mean = series.mean();
+  for (auto const& row : series.linearized()) {
+    double sum = 0;
+    for (std::size_t k = 0; k < mean.size(); ++k) sum += response[k] * (row[k] - mean[k]);
+    level.observable.history.push_back(sum);
+  }
+  for (std::size_t k = 0; k < mean.size(); ++k) level.log_response.push_back(response[k] * mean[k]);
+}
+
+Average combine(std::vector<Candidate> const& fits, Series const& series, Rows const& resampled,
+                Resampler const& resampler) {
+  double const total = total_weight(fits);
+  std::vector<double> response(series.times().size());
   Average average;
   Mixture energy(resampled.size());
   Mixture log_amplitude(resampled.size());
   for (auto const& fit : fits) {
     auto& model = average.level.models.emplace_back(fit.summary);
-    model.weight = relative(fit) / total;
+    model.weight = std::exp((fits[0].criterion - fit.criterion) / 2) / total;
+    for (std::size_t k = 0; k < fit.points.size(); ++k)
+      response[fit.points[k]] += model.weight * fit.widening * fit.level.energy.response[k];
     auto const moves = shifts(fit.level.energy, fit, resampled);
     // The skew is mostly in rare samples, so its shift is as uncertain as it is large.
-    double const unseen = fit.level.energy.cut_variance + std::pow(fit.level.energy.skew_shift, 2);
+    double const unseen =
+        fit.level.energy.unseen_variance + std::pow(fit.level.energy.skew_shift, 2);
     model.energy.error = std::hypot(resampler.error(moves), std::sqrt(unseen));
     energy.add(model.weight, model.energy.value, moves, unseen);
 
@@ -128,11 +182,13 @@ Average combine(std::vector<Candidate> const& fits, Rows const& resampled,
         amplitude.skew_shift / amplitude.value + fit.level.energy.skew_shift * model.t_min;
     log_amplitude.add(model.weight,
                       std::log(amplitude.value) + fit.level.energy.value * model.t_min + skew, logs,
-                      skew * skew);
+                      skew * skew + amplitude.unseen_variance / std::pow(amplitude.value, 2));
   }
   average.level.energy = {energy.mean(), energy.error(resampler)};
-  average.level.statistical_error = energy.statistical(resampler);
-  average.level.model_error = energy.spread();
+  average.level.observable = {
+      energy.mean(), {}, {{series.name(), std::hypot(energy.unseen(), energy.spread())}}};
+  set_history(series, response, average.level);
+  average.level.model_mass = model_mass(fits.front(), series);
   double const stretch = log_amplitude.error(resampler) / resampler.error(log_amplitude.shifts());
   for (double const shift : log_amplitude.shifts()) {
     average.amplitudes.push_back(std::exp(log_amplitude.mean() + stretch * shift));
@@ -141,22 +197,41 @@ Average combine(std::vector<Candidate> const& fits, Rows const& resampled,
 }
 }  // namespace
 
-Average average_fits(Series const& series, Rows const& resampled, Aim aim,
+std::size_t usable_times(Rows const& resampled, Resampler const& resampler, double sigmas) {
+  auto const& mean = resampled.front();
+  std::size_t count = 0;
+  while (count < mean.size() &&
+         mean[count] > resampler.threshold(sigmas) * resampler.error(column(resampled, count)))
+    ++count;
+  return count;
+}
+
+Average average_fits(Series const& series, Rows const& resampled, Aim const& aim,
                      Resampler const& resampler, Options const& options) {
-  auto const usable = usable_times(resampled, resampler);
+  if (auto shape = series.shape();
+      !shape.oscillates && oscillates(series.times(), resampled, resampler)) {
+    shape.oscillates = true;
+    return average_fits(series.with_shape(shape), resampled, aim, resampler, options);
+  }
+  auto const usable = series.shape().oscillates ? oscillating_signal(resampled, resampler)
+                                                : usable_times(resampled, resampler);
   if (usable < 3) return {Verdict::no_signal};
   if (!decays(resampled, usable, resampler)) return {Verdict::no_decay};
   auto const end = std::max(usable, std::min(fewest_times, series.times().size()));
-  auto [fits, criterion] = candidate_fits(series, end, aim, resampler, options);
-  Average none{.verdict = Verdict::no_model, .criterion = criterion};
+  auto found = candidate_fits(series, end, aim, resampler, options);
+  auto& fits = found.fits;
+  Average none{.verdict = Verdict::no_model, .criterion = found.criterion};
   std::ranges::stable_sort(fits, {}, &Candidate::criterion);
   // A window and a model that the user chose are reported, however bad.
   bool const chosen = options.fit_start && options.exponentials;
   if (fits.empty() || (fits[0].summary.p_value < least_p_value && !chosen)) return none;
   double const best = fits[0].criterion;
   temper_vague_fits(fits);
-  auto average = combine(fits, resampled, resampler);
-  average.criterion = criterion;
+  add_constrained_fit(series, aim, found, resampler, options);
+  auto average = combine(fits, series, resampled, resampler);
+  average.criterion = found.criterion;
+  average.level.excitation = found.excitation;
+  average.level.by_start = std::move(found.by_start);
   average.level.criterion = best;
   average.level.amplitude = average.amplitudes.front();
   average.level.times_with_signal = static_cast<int>(usable);

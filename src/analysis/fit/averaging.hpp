@@ -1,4 +1,4 @@
-// analysis/averaging.hpp: one energy from a correlator, averaged over fit windows and models.
+// analysis/fit/averaging.hpp: one energy from a correlator, averaged over fit windows and models.
 #pragma once
 #include <limits>
 #include <optional>
@@ -19,7 +19,7 @@ enum class Verdict {
 
 struct Average {
   Verdict verdict = Verdict::found;
-  Level level;  // without overlaps
+  Level level;  // without overlaps, and with errors from the resamples alone
   /// A, in A exp(-E t), for each row of Resampler::means(). Its scatter includes the models'
   /// spread.
   std::vector<double> amplitudes;
@@ -40,9 +40,18 @@ struct Aim {
   std::optional<int> anchor;
   /// Higher states are taken to be there before this time, even if the noise hides them.
   int first_pure_time = 2;
+  bool is_excited = false;  // a level of a matrix, above its lowest
+  /// There is no state below the level, since the thermal terms are known.
+  bool is_lowest = false;
+  /// In a ratio, what may be left of its single hadrons' excitations, with either sign.
+  std::optional<Excitation> remainder;
 };
 
-/// `resampled` is series.resampled(resampler).
-[[nodiscard]] Average average_fits(Series const& series, Rows const& resampled, Aim aim,
+/// How many leading times have a signal of so many errors. `resampled` is
+/// series.resampled(resampler).
+[[nodiscard]] std::size_t usable_times(Rows const& resampled, Resampler const& resampler,
+                                       double sigmas = 3);
+
+[[nodiscard]] Average average_fits(Series const& series, Rows const& resampled, Aim const& aim,
                                    Resampler const& resampler, Options const& options);
 }  // namespace quarkloom::analysis
