@@ -90,17 +90,35 @@ std::size_t position_of(int time, std::span<int const> allowed, char const* opti
                     fmt::format("give one of {}", fmt::join(allowed, ", "))});
 }
 
-Pivot first_pivot(Data const& data, Resampler const& resampler, Options const& options) {
+/// Oscillating states have negative eigenvalues, and so come last, only over an odd step in time.
+Pivot usual_pivot(std::size_t reference, Data const& data, Shape const& shape,
+                  Resampler const& resampler) {
+  auto const& times = data.separations;
+  auto later = std::max(reference + 1, std::min(2 * reference + 1, times.size() / 2));
+  if (shape.oscillates && later > reference + 1 && (times[later] - times[reference]) % 2 == 0)
+    --later;
+  return pivot_at(data, reference, later, resampler);
+}
+
+/// With oscillating states, a matrix is positive only at every other time.
+std::size_t step_of(Shape const& shape) { return shape.oscillates ? 2 : 1; }
+
+Pivot first_pivot(Data const& data, Shape const& shape, Resampler const& resampler,
+                  Options const& options) {
   std::span const times(data.separations);
   std::size_t reference = 0;
   if (options.reference_time)
     reference = position_of(*options.reference_time, times.first(times.size() - 1), "--t0");
-  auto later = std::max(reference + 1, std::min(2 * reference + 1, times.size() / 2));
-  if (options.diagonalization_time) {
-    later = reference + 1 +
-            position_of(*options.diagonalization_time, times.subspan(reference + 1), "--td");
-    if (!options.reference_time) reference = later / 2;
+  if (!options.diagonalization_time) {
+    auto pivot = usual_pivot(reference, data, shape, resampler);
+    if (!shape.oscillates || options.reference_time) return pivot;
+    auto next = usual_pivot(1, data, shape, resampler);
+    return next.basis.size() > pivot.basis.size() ? next : pivot;
   }
+  auto const later =
+      reference + 1 +
+      position_of(*options.diagonalization_time, times.subspan(reference + 1), "--td");
+  if (!options.reference_time) reference = later / 2;
   return pivot_at(data, reference, later, resampler);
 }
 
@@ -151,7 +169,7 @@ bool is_hermitian(Data const& data, Resampler const& resampler) {
 
 Pivot choose_pivot(Data const& data, Shape const& shape, Resampler const& resampler,
                    Options const& options) {
-  auto pivot = first_pivot(data, resampler, options);
+  auto pivot = first_pivot(data, shape, resampler, options);
   int const time = data.separations[pivot.reference];
   if (pivot.singular && !options.states) {
     throw InputError(
@@ -174,8 +192,8 @@ Pivot choose_pivot(Data const& data, Shape const& shape, Resampler const& resamp
   int const clear = pivot.clear_states;
   int const wanted =
       std::min(options.states.value_or(clear), std::max(std::min(clear, 3), (3 * clear + 3) / 4));
-  for (std::size_t reference = 1; wanted > 0 && is_allowed(reference, data, shape); ++reference) {
-    auto later = pivot_at(data, reference, 2 * reference + 1, resampler);
+  while (wanted > 0 && is_allowed(pivot.reference + step_of(shape), data, shape)) {
+    auto later = usual_pivot(pivot.reference + step_of(shape), data, shape, resampler);
     if (later.clear_states < wanted) break;
     pivot = std::move(later);
   }
@@ -187,10 +205,11 @@ std::vector<Pivot> neighbours_of(Pivot const& pivot, Data const& data, Shape con
   std::vector<Pivot> neighbours;
   if (options.reference_time || options.diagonalization_time) return neighbours;
   auto const reference = pivot.reference;
-  if (reference > 0)
-    neighbours.push_back(pivot_at(data, reference - 1, 2 * reference - 1, resampler));
-  if (is_allowed(reference + 1, data, shape))
-    neighbours.push_back(pivot_at(data, reference + 1, 2 * reference + 3, resampler));
+  auto const step = step_of(shape);
+  if (reference >= step)
+    neighbours.push_back(usual_pivot(reference - step, data, shape, resampler));
+  if (is_allowed(reference + step, data, shape))
+    neighbours.push_back(usual_pivot(reference + step, data, shape, resampler));
   return neighbours;
 }
 }  // namespace quarkloom::analysis

@@ -5,8 +5,10 @@
 #include <algorithm>
 #include <cmath>
 #include <limits>
+#include <utility>
 
 #include "analysis/fit/averaging.hpp"
+#include "analysis/fit/oscillation.hpp"
 #include "analysis/gevp.hpp"
 #include "analysis/scattering/singles.hpp"
 #include "analysis/thermal.hpp"
@@ -184,7 +186,10 @@ Series fit_elements(Data const& data, std::vector<Series> const& elements, Setti
 Series fit_matrix(Folded const& folded, Setting const& setting, Results& results) {
   auto const& [resampler, chain, options, singles] = setting;
   auto const& data = folded.data;
-  auto const shape = folded.common_shape();
+  auto shape = folded.common_shape();
+  for (std::size_t k = 0; k < data.sinks.size() && !shape.oscillates; ++k)
+    shape.oscillates = oscillates(
+        data.separations, Series::element(shape, data, k, k).resampled(resampler), resampler);
   auto const pivot = choose_pivot(data, shape, resampler, options);
   auto& gevp = results.gevp.emplace(principal_correlators(folded, pivot, resampler, options));
   if (gevp.kept < data.sinks.size()) {
@@ -194,7 +199,15 @@ Series fit_matrix(Folded const& folded, Setting const& setting, Results& results
         gevp.reference_time, gevp.kept, data.sinks.size()));
   }
   std::vector<Target> targets;
-  for (std::size_t state = 0; state < gevp.principal.size(); ++state) {
+  // Those that oscillate come last, and are no levels.
+  auto const last = std::max<std::ptrdiff_t>(1, std::ranges::count_if(pivot.states,
+                                                                      [&](Eigenpair const& state) {
+                                                                        return !shape.oscillates ||
+                                                                               state.value > 0;
+                                                                      })) -
+                    1;
+  for (std::size_t state = 0; state < gevp.principal.size() && std::cmp_less_equal(state, last);
+       ++state) {
     auto const& vector = pivot.states[state].vector;
     // An excited level's signal ends too early for a fit to find the states beyond the basis.
     Aim const aim = state == 0
@@ -224,7 +237,7 @@ Series fit_matrix(Folded const& folded, Setting const& setting, Results& results
     if (!energy) break;
     gevp.energies.push_back(*energy);
   }
-  if (levels.size() > 1 && std::ranges::count(levels, gevp.kept - 1, &Level::curve) > 0) {
+  if (levels.size() > 1 && std::ranges::count(levels, last, &Level::curve) > 0) {
     levels.back().is_upper_bound = true;
     results.notes.push_back(fmt::format(
         "Level {} is the last that these operators can give. States beyond them may raise it by "

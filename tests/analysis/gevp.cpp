@@ -1,4 +1,6 @@
 // Matrices: principal correlators, levels, overlaps, and what happens when the GEVP cannot be used.
+#include <array>
+
 #include "analysis/expectations.hpp"
 
 namespace quarkloom::analysis {
@@ -224,6 +226,30 @@ TEST(Gevp, ALevelWithoutSignalGetsANoteAndNoNumber) {
   auto const results = analyze(truth.draw(1), {.reference_time = 1, .lanczos = false});
   EXPECT_EQ(results.fit.size(), 2);
   EXPECT_TRUE(has_note(results, "Level 2 of the GEVP is not reported"));
+}
+
+TEST(Gevp, OscillatingStatesAreNoLevels) {
+  Synthetic const truth{.energies = {0.3, 0.7, 1.1, 1.6},
+                        .overlaps = {{1.0, 0.5, 0.3, 0.3},
+                                     {0.6, -0.9, 0.4, 0.2},
+                                     {0.3, 0.3, -1.0, 0.3},
+                                     {0.4, -0.2, 0.5, -0.4}},
+                        .noise = 0.003,
+                        .growth = 0.05};
+  std::array const partner{0.3, 0.2, 0.4, -0.8};
+  for (int const parity : {0, 1}) {
+    auto const levels = analyze(changed(truth.draw(1),
+                                        [&](Complex value, Place at) {
+                                          return value + (at.time % 2 == parity ? 1 : -1) *
+                                                             partner[at.sink] * partner[at.source] *
+                                                             std::exp(-0.5 * at.time);
+                                        }),
+                                quick)
+                            .fit;
+    ASSERT_GE(levels.size(), 2) << parity;
+    EXPECT_TRUE(agrees(levels[0].energy, 0.3, 0.002)) << parity;
+    EXPECT_TRUE(agrees(levels[1].energy, 0.7, 0.02)) << parity;
+  }
 }
 }  // namespace
 }  // namespace quarkloom::analysis

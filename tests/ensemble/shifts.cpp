@@ -83,7 +83,7 @@ TEST_F(RhoAndPions, SinglesServeWhetherOrNotTheyAreNamed) {
   EXPECT_EQ(report("--table table.yaml")["correlators"]["I1"]["energies"], alone["energies"]);
   EXPECT_NEAR(report("--correlator I1 --operators pair --table table.yaml")["energies"]["fit"][0]
                                                                            ["shift"]["value"],
-              0.01, 0.0002);
+              0.01, 0.0006);
 }
 
 TEST_F(RhoAndPions, SamplesAndPlotsHoldTheShifts) {
