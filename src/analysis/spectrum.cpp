@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 #include <limits>
+#include <tuple>
 #include <utility>
 
 #include "analysis/fit/averaging.hpp"
@@ -162,9 +163,14 @@ Series fit_elements(Data const& data, std::vector<Series> const& elements, Setti
                                 k / data.sources.size(), high, data, setting.singles));
   }
   auto const averages = fit_all(data, targets, setting, results);
-  auto const best = std::ranges::min_element(averages, {}, [](Average const& each) {
-    return std::pair(each.verdict != Verdict::found,
-                     each.level.energy.value + 3 * each.level.energy.error);
+  // Only a diagonal element is sure to approach the ground state from above.
+  auto const is_diagonal = [&](Level const& level) {
+    return data.sinks[level.curve / data.sources.size()] ==
+           data.sources[level.curve % data.sources.size()];
+  };
+  auto const best = std::ranges::min_element(averages, {}, [&](Average const& each) {
+    return std::tuple(each.verdict != Verdict::found, !is_diagonal(each.level),
+                      each.level.energy.value + 3 * each.level.energy.error);
   });
   if (best->verdict != Verdict::found) throw InputError(problem_of(best->verdict, data));
   auto& level = results.fit.emplace_back(best->level);
@@ -172,8 +178,11 @@ Series fit_elements(Data const& data, std::vector<Series> const& elements, Setti
   if (elements.size() > 1) {
     results.notes.push_back(fmt::format(
         "The GEVP needs a hermitian matrix, with the same operators at sink and source. "
-        "Each element was fitted alone, and ({}) bounds the ground state best.",
-        series.name()));
+        "Each element was fitted alone, and ({}) {}.",
+        series.name(),
+        is_diagonal(level)
+            ? "bounds the ground state best"
+            : "gives the lowest energy. It is no bound, and a close state may pull it down"));
   } else if (data.sinks == data.sources) {
     auto roots = best->amplitudes;
     for (auto& value : roots) value = std::sqrt(value);

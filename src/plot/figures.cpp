@@ -25,6 +25,19 @@ std::string label(std::size_t number, analysis::Level const& level) {
                      analysis::with_error(level.energy));
 }
 
+/// A ratio's points have the errors of the shift, and so must the band behind them.
+void add_band(Chart& chart, double from, double to, std::size_t number,
+              analysis::Level const& level) {
+  auto const& interaction = level.interaction;
+  if (!interaction || !interaction->ratio) {
+    chart.band(from, to, level.energy, number, label(number, level));
+    return;
+  }
+  chart.band(from, to, {level.energy.value, interaction->shift.error}, number,
+             fmt::format("E{} − free {} {}, by ratio", number, level.is_upper_bound ? "≤" : "=",
+                         analysis::with_error(interaction->shift)));
+}
+
 Figure correlators(Analysed const& one) {
   Chart chart(one.name + ": correlators (crosses are negative)", "separation t / a", "|C(t)|");
   chart.set("set logscale y\nset format y '%.0e'\nset offsets 0.5, 0.5, 0, 0");
@@ -71,8 +84,7 @@ Figure effective_masses(Analysed const& one) {
     auto const& level = levels[k];
     auto const& best = level.models.front();
     bool const is_ratio = level.interaction && level.interaction->ratio;
-    chart.band(best.t_min, best.t_max, level.energy, k,
-               label(k, level) + (is_ratio ? ", by ratio" : ""));
+    add_band(chart, best.t_min, best.t_max, k, level);
     times.cover(best.t_min);
     times.cover(best.t_max);
     energies.cover(level.energy.value, (k == 0 ? 8 : 2) * level.energy.error);
@@ -105,7 +117,7 @@ Figure fit_starts(Analysed const& one) {
   }
   if (times.low > times.high) return chart.figure("fit-starts");
   for (std::size_t k = 0; k < levels.size(); ++k) {
-    chart.band(times.low - 0.4, times.high + 0.4, levels[k].energy, k, label(k, levels[k]));
+    add_band(chart, times.low - 0.4, times.high + 0.4, k, levels[k]);
     energies.cover(levels[k].energy.value, 4 * levels[k].energy.error);
     for (bool const is_single : {true, false}) {
       for (auto const& fit : levels[k].by_start) {

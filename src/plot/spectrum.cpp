@@ -90,18 +90,18 @@ class Spectrum {
 
   /// In a moving frame's own energies they would lie elsewhere.
   void add_thresholds() {
-    std::map<std::string, double> values;
-    double end = -0.5;
-    for (auto const* one : columns_) {
-      if (!is_boosted_ && frame_of(one) > 0) break;
-      for (auto const& [name, energy] : one->results.thresholds)
-        values[name] = scaled(energy).value;
-      ++end;
+    std::map<std::string, std::map<std::size_t, double>> by_name;
+    for (std::size_t k = 0; k < columns_.size() && (is_boosted_ || frame_of(columns_[k]) == 0);
+         ++k) {
+      for (auto const& [name, energy] : columns_[k]->results.thresholds)
+        by_name[name][k] = scaled(energy).value;
     }
-    for (std::size_t colour = 1; auto const& [name, value] : values) {
-      if (std::abs(value - energies_.low) < span_) energies_.cover(value);
-      for (double const x : {-0.5, end}) chart_.row(x, value);
-      chart_.series("with lines dashtype 2", 1 + (colour++ - 1) % 5, name + " threshold");
+    for (std::size_t count = 0; auto const& [name, values] : by_name) {
+      for (auto const& [column, value] : values) {
+        if (std::abs(value - energies_.low) < span_) energies_.cover(value);
+        chart_.row(column - 0.5, value, 0.65, 0);
+      }
+      chart_.series("with vectors nohead dashtype 2", 1 + count++ % 5, name + " threshold");
     }
   }
 

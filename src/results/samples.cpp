@@ -1,5 +1,8 @@
 #include "results/samples.hpp"
 
+#include <algorithm>
+
+#include "core/text.hpp"
 #include "hdf5/image.hpp"
 #include "hdf5/metadata.hpp"
 #include "results/target.hpp"
@@ -26,6 +29,17 @@ void write_samples(std::filesystem::path const& path, std::span<LevelSamples con
                    std::string const& resampling, int bin_size) {
   Problems problems;
   check_target(path, FileKind::samples, true, "--samples", problems);
+  for (auto const& samples : all) {
+    auto const name = '/' + samples.correlator + '/';
+    auto const lies_in = [&](LevelSamples const& other) {
+      return samples.correlator.starts_with(other.correlator + '/');
+    };
+    if (name.find("//") == std::string::npos && name.find("/./") == std::string::npos &&
+        std::ranges::none_of(all, lies_in))
+      continue;
+    problems.add({"--samples", printable(samples.correlator) + " cannot name a group of its own",
+                  "rename that key, or leave it out with --correlator"});
+  }
   problems.throw_if_any();
   hdf5::write_file(path, true, [&](hdf5::Handle const& file) {
     formats::write_format(file, samples_format);

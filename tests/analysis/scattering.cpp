@@ -117,9 +117,19 @@ TEST(Shifts, NeedEverySingleHadronButNotItsDirection) {
   pions.singles[1].hadron.momentum = {0, 0, 3};
   auto const results = analyze(pions.pair, quick, pions.singles);
   EXPECT_FALSE(results.fit[0].interaction);
-  EXPECT_TRUE(has_note(results, "no correlator gives that of pip at p^2 = 1"));
+  EXPECT_TRUE(has_note(results, "no fit gives that of pip at p^2 = 1"));
   pions.pair.products[0][1].momentum = {1, 2, 2};
   EXPECT_TRUE(analyze(pions.pair, quick, pions.singles).fit[0].interaction);
+}
+
+TEST(Shifts, DoubtsAboutASingleHadronAreNoted) {
+  Pions pions(1);
+  EXPECT_FALSE(has_note(analyze(pions.pair, quick, pions.singles), "Free levels"));
+  pions.singles[0].level.is_upper_bound = true;
+  pions.singles[2].hadron = pion(1);
+  auto const results = analyze(pions.pair, quick, pions.singles);
+  EXPECT_TRUE(has_note(results, "rest on pi0, which is only an upper bound"));
+  EXPECT_TRUE(has_note(results, "for the same hadron"));
 }
 
 TEST(Shifts, SingleHadronsFixTheThermalTerms) {
@@ -144,9 +154,12 @@ TEST(Kinematics, GiveTheSpeedOfLightAndTheMassInEveryFrame) {
   // The same energies on a lattice with a third of the sites, each three times as long.
   auto const measured = kinematics_of(pions.singles, {.extent = extent / 3});
   EXPECT_TRUE(agrees(*measured.dispersions[0].anisotropy, 3, 0.03));
-  EXPECT_THAT(measured.notes.at(0), testing::HasSubstr("shows the anisotropy"));
+  EXPECT_THAT(measured.notes.at(0), testing::HasSubstr("as for an anisotropy of"));
+  EXPECT_THAT(kinematics_of(pions.singles, {extent, 1.3}).notes,
+              testing::ElementsAre(testing::HasSubstr("Check --extent")));
   for (auto const& kinematics :
-       {fixed, measured, kinematics_of(pions.singles, {}), kinematics_of({}, {extent / 3, 3})}) {
+       {fixed, measured, kinematics_of(pions.singles, {.extent = 18}),
+        kinematics_of(pions.singles, {}), kinematics_of({}, {extent / 3, 3})}) {
     auto results = analyze(pions.alone[2], quick);
     add_centre_of_mass(kinematics, results);
     EXPECT_TRUE(agrees(results.fit[0].centre_of_mass.value(), mass, 0.015));
@@ -155,6 +168,7 @@ TEST(Kinematics, GiveTheSpeedOfLightAndTheMassInEveryFrame) {
   add_centre_of_mass(kinematics_of({}, {}), results);
   add_centre_of_mass(kinematics_of({}, {.extent = 4}), results);
   EXPECT_FALSE(results.fit[0].centre_of_mass);
+  EXPECT_TRUE(has_note(results, "below its momentum"));
   EXPECT_NEAR(Scales{.spacing = 0.1}.in_mev({0.07, 0}).value, 138.13, 0.01);
 }
 
@@ -162,6 +176,17 @@ TEST(Kinematics, ScalesMustBePositiveAndWhole) {
   for (auto const& scales :
        {Scales{.extent = 0}, Scales{.spacing = -1}, Scales{8, NAN}, Scales{.anisotropy = 2}})
     EXPECT_THROW(scales.check(), InputError);
+}
+
+TEST(Samples, OfADirectFitDoNotTakeOnTheNoiseOfItsSingles) {
+  Pions pions(1);
+  pions.singles[0].chain.widening = 30;
+  auto results = analyze(pions.pair, quick, pions.singles);
+  results.fit[0].interaction->ratio.reset();
+  Kinematics const none;
+  auto const energies = Sampler(200, 1, {}, pions.singles, none).of(results).energies;
+  EXPECT_NEAR(Resampler(200, 1, {}).error(column(energies, 0)) / results.fit[0].energy.error, 1,
+              0.15);
 }
 
 TEST(Samples, ScatterByTheErrorsAndAddUpInEachRow) {

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <cmath>
 #include <map>
 #include <numbers>
@@ -11,8 +12,8 @@
 namespace quarkloom::analysis {
 namespace {
 constexpr double hbar_c = 197.3269804;  // MeV fm
-/// Lattice artefacts move the speed of light by less than this factor, and an anisotropy by more.
-constexpr double largest_artefact = 1.5;
+/// On lattices that are fine enough for a study, artefacts move the speed of light by less.
+constexpr double largest_artefact = 0.1;
 
 Observable squared(Observable const& x) { return x.mapped(x.value * x.value, 2 * x.value); }
 
@@ -102,17 +103,21 @@ Kinematics kinematics_of(std::span<Single const> singles, Scales const& scales) 
     }
     kinematics.dispersions.push_back(std::move(dispersion));
   }
-  bool const is_anisotropic =
-      best && scales.extent && !scales.anisotropy &&
-      best->anisotropy->value - 3 * best->anisotropy->error > largest_artefact;
-  if (scales.extent && !is_anisotropic) {
+  auto const speed = best ? best->speed_of_light : std::nullopt;
+  bool const is_contradicted =
+      speed && std::abs(speed->value - 1) > std::max(largest_artefact, 3 * speed->error);
+  if (is_contradicted) {
+    kinematics.notes.push_back(
+        fmt::format("The speed of light of {} is {}, as for an anisotropy of {}. Check --extent "
+                    "and --anisotropy.",
+                    best->species, with_error(*speed), with_error(*best->anisotropy)));
+  }
+  if (scales.anisotropy || (scales.extent && !is_contradicted)) {
     kinematics.unit_p2 = {unit * unit};
   } else if (best) {
-    kinematics.notes.push_back(fmt::format(
-        "Momenta are measured by the dispersion relation of {}{}.", best->species,
-        is_anisotropic ? fmt::format(", which shows the anisotropy {}; --anisotropy fixes them",
-                                     with_error(*best->anisotropy))
-                       : "; --extent fixes them"));
+    kinematics.notes.push_back(
+        fmt::format("Momenta are measured by the dispersion relation of {}; {} fixes them.",
+                    best->species, scales.extent ? "--anisotropy" : "--extent"));
   }
   return kinematics;
 }
@@ -135,5 +140,10 @@ void add_centre_of_mass(Kinematics const& kinematics, Results& results) {
   };
   for (auto& level : results.fit) add(level);
   for (auto& level : results.free_levels) add(level);
+  if (results.momentum && kinematics.unit_p2 &&
+      !std::ranges::all_of(results.fit,
+                           [](Level const& level) { return level.centre_of_mass.has_value(); }))
+    results.notes.emplace_back(
+        "A level lies below its momentum, and so has no centre-of-mass energy.");
 }
 }  // namespace quarkloom::analysis

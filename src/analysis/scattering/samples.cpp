@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <limits>
+#include <numeric>
 #include <random>
 
 #include "analysis/series.hpp"
@@ -11,8 +12,9 @@ namespace quarkloom::analysis {
 void Sampler::add_scatter(std::vector<double> const& moves, double error,
                           std::vector<double>& values) const {
   double const scatter = resampler_.error(moves);
+  double const centre = std::reduce(moves.begin() + 1, moves.end()) / resampler_.resamples();
   for (std::size_t row = 1; scatter > 0 && row < values.size(); ++row)
-    values[row] += error / scatter * moves[row];
+    values[row] += error / scatter * (moves[row] - centre);
 }
 
 std::vector<double> Sampler::sample(Observable const& observable, Chain const& chain) const {
@@ -40,19 +42,22 @@ Samples Sampler::of(Results const& results) const {
   auto const unit_p2 = sample(kinematics_->unit_p2.value_or(Observable{}), results.chain);
   for (std::size_t k = 0; k < results.fit.size(); ++k) {
     auto const& level = results.fit[k];
-    auto own = level.observable;
-    if (level.interaction) own.add(-1, level.interaction->free.observable);
-    auto values = sample(own, results.chain);
-    if (level.interaction) {
-      for (std::size_t row = 0; row < rows; ++row) samples.shifts[row][k] = values[row];
-      for (auto const& name : level.interaction->free.singles) {
-        auto const& single = *std::ranges::find(singles_, name, &Single::correlator);
-        std::ranges::transform(values, sample(single.level.observable, single.chain),
-                               values.begin(), std::plus{});
-      }
+    auto const& interaction = level.interaction;
+    std::vector<double> free(rows);
+    for (auto const& name : interaction ? interaction->free.singles : std::vector<std::string>{}) {
+      auto const& single = *std::ranges::find(singles_, name, &Single::correlator);
+      std::ranges::transform(free, sample(single.level.observable, single.chain), free.begin(),
+                             std::plus{});
     }
+    // What was fitted is sampled, and the other follows. Its singles' noise need then not cancel.
+    bool const is_shift = interaction && interaction->ratio;
+    auto fitted = level.observable;
+    if (is_shift) fitted.add(-1, interaction->free.observable);
+    auto values = sample(fitted, results.chain);
     for (std::size_t row = 0; row < rows; ++row) {
+      if (is_shift) values[row] += free[row];
       samples.energies[row][k] = values[row];
+      if (interaction) samples.shifts[row][k] = values[row] - free[row];
       if (level.centre_of_mass)
         samples.centre_of_mass[row][k] = std::sqrt(
             values[row] * values[row] - physics::squared(*results.momentum) * unit_p2[row]);

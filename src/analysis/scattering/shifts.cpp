@@ -82,13 +82,13 @@ void find_shift(Data const& data, Series const& series, Aim aim, Setting const& 
   name_sources(data.name, fitted.observable);
   auto shift = fitted.observable;
   shift.value -= free->observable.value;
-  if (chain.estimate(shift).error >
-      chain.estimate(difference(level.observable, free->observable)).error)
-    return;
+  double const shift_error = chain.estimate(shift).error;
+  if (shift_error > chain.estimate(difference(level.observable, free->observable)).error) return;
 
   auto const energy = shift.add(1, free->observable);
   // A level that is not these hadrons shares no noise with them, and the ratio only adds theirs.
-  if (chain.estimate(energy).error > 1.5 * interaction.direct.error) return;
+  double const direct_error = interaction.direct.error;
+  if (shift_error > direct_error / 2 && chain.estimate(energy).error > 1.5 * direct_error) return;
   auto const disagreement = chain.estimate(difference(energy, level.observable));
   if (std::abs(disagreement.value) > resampler.threshold(2) * disagreement.error) {
     interaction.contradicted = chain.estimate(energy);

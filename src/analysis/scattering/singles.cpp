@@ -8,6 +8,7 @@
 #include <set>
 #include <tuple>
 
+#include "analysis/notation.hpp"
 #include "analysis/series.hpp"
 
 namespace quarkloom::analysis {
@@ -54,6 +55,24 @@ void add_threshold(Product product, std::span<Single const> singles, Results& re
   auto const at_rest = find_all(product, singles);
   if (!at_rest.empty() && std::ranges::count(results.thresholds, name, &Threshold::name) == 0)
     results.thresholds.push_back({name, results.chain.estimate(sum_of(at_rest))});
+}
+
+void note_doubts(Single const& used, std::span<Single const> singles,
+                 std::set<std::string>& notes) {
+  auto const [value, error] = used.level.energy;
+  if (used.level.is_upper_bound)
+    notes.insert(fmt::format(
+        "Free levels rest on {}, which is only an upper bound, so shifts may be too low.",
+        used.correlator));
+  for (auto const& other : singles) {
+    auto const energy = other.level.energy;
+    if (!other.hadron.is_like(used.hadron) ||
+        std::abs(energy.value - value) < 3 * std::hypot(energy.error, error))
+      continue;
+    notes.insert(fmt::format("Free levels take {} from {}, but {} gives {} for the same hadron.",
+                             with_error(used.level.energy), used.correlator, other.correlator,
+                             with_error(energy)));
+  }
 }
 }  // namespace
 
@@ -103,6 +122,7 @@ std::vector<Estimate> thermal_energies(Data const& data, std::size_t sink,
 
 void add_free_levels(Data const& data, std::span<Single const> singles, Results& results) {
   std::set<std::string> missing;
+  std::set<std::string> doubts;
   auto& levels = results.free_levels;
   for (std::size_t sink = 0; sink < data.products.size(); ++sink) {
     auto const& product = data.products[sink];
@@ -111,15 +131,18 @@ void add_free_levels(Data const& data, std::span<Single const> singles, Results&
       if (product.size() > 1 && find_single(hadron, singles) == nullptr)
         missing.insert(fmt::format("{} at p^2 = {}", hadron.label, hadron.p2()));
     }
+    for (auto const* single : singles_of(data, sink, singles))
+      note_doubts(*single, singles, doubts);
     auto level = free_level(data, sink, singles);
     if (!level || std::ranges::count(levels, level->singles, &FreeLevel::singles) > 0) continue;
     level->energy = results.chain.estimate(level->observable);
     levels.push_back(std::move(*level));
   }
   std::ranges::sort(levels, {}, [](FreeLevel const& level) { return level.energy.value; });
+  results.notes.insert(results.notes.end(), doubts.begin(), doubts.end());
   if (missing.empty()) return;
   results.notes.push_back(
-      fmt::format("Shifts need the energies of single hadrons, but no correlator gives that of {}.",
+      fmt::format("Shifts need the energies of single hadrons, but no fit gives that of {}.",
                   fmt::join(missing, ", ")));
 }
 }  // namespace quarkloom::analysis

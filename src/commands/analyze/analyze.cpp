@@ -115,8 +115,7 @@ Findings find_all(std::vector<std::string> const& names, ensemble::CorrelatorFil
     if (auto& analysed = entry.mapped().analysed) findings.named.push_back(std::move(*analysed));
   }
   for (auto& [name, attempt] : attempts) {
-    if (attempt.analysed && attempt.problems.empty())
-      findings.needed.push_back(std::move(*attempt.analysed));
+    if (attempt.analysed) findings.needed.push_back(std::move(*attempt.analysed));
   }
   return findings;
 }

@@ -110,14 +110,18 @@ std::string tabulate_levels(Findings const& findings) {
     for (std::size_t k = 0; auto const& level : results.fit) {
       auto const& [interaction, boosted] = std::tie(level.interaction, level.centre_of_mass);
       has_more = has_more || interaction;
-      auto& row = table.emplace_back(
-          std::vector<std::string>{printable(name), std::to_string(k++), energy_of(level),
-                                   interaction ? with_error(interaction->free.energy) : "-",
-                                   interaction ? with_error(interaction->shift) : "-",
-                                   boosted ? with_error(*boosted) : "-"});
+      // A data set has no frame to boost from.
+      auto const rest = results.momentum ? boosted : level.energy;
+      auto const marked = [&](analysis::Estimate each) {
+        return with_error(each) + (level.is_upper_bound ? "*" : "");
+      };
+      auto& row = table.emplace_back(std::vector<std::string>{
+          printable(name), std::to_string(k++), energy_of(level),
+          interaction ? with_error(interaction->free.energy) : "-",
+          interaction ? marked(interaction->shift) : "-", boosted ? marked(*boosted) : "-"});
       if (!scales.spacing) continue;
-      row.push_back(with_error(scales.in_mev(boosted.value_or(level.energy))));
-      row.push_back(interaction ? with_error(scales.in_mev(interaction->shift)) : "-");
+      row.push_back(rest ? marked(scales.in_mev(*rest)) : "-");
+      row.push_back(interaction ? marked(scales.in_mev(interaction->shift)) : "-");
     }
   }
   return has_more && table.size() > 1 ? "Levels\n" + aligned(table) : "";
@@ -125,7 +129,7 @@ std::string tabulate_levels(Findings const& findings) {
 
 std::string tabulate(analysis::Kinematics const& kinematics) {
   if (kinematics.dispersions.empty()) return {};
-  Table table{{"hadron", "mass", "slope of E^2", "chi2/dof"}};
+  Table table{{"hadron", "mass", "slope of E^2", "uncorrelated chi2/dof"}};
   if (kinematics.dispersions.front().speed_of_light)
     table[0].insert(table[0].end(), {"speed of light", "anisotropy"});
   for (auto const& each : kinematics.dispersions) {
@@ -143,6 +147,7 @@ std::string tabulate(analysis::Kinematics const& kinematics) {
 
 std::string summarise(Findings const& findings, bool several) {
   std::string text;
+  for (auto const& one : findings.needed) text += describe(one);
   for (auto const& one : findings.named) text += describe(one);
   for (auto const& table : {several ? tabulate(findings.named) : "", tabulate(findings.kinematics),
                             tabulate_levels(findings)})

@@ -145,6 +145,9 @@ TEST_F(Analyze, SamplesNeedTheSameConfigurations) {
   EXPECT_EQ(run(text, {"--samples", folder / "samples.h5"}).status, 0);
   EXPECT_THAT(run(text.substr(text.find('\n') + 1), {"--samples", folder / "samples.h5"}).err,
               HasSubstr("no common resamples"));
+  for (auto const* key : {".", "pion/energies"})
+    EXPECT_THAT(run(text + samples(key, 0.5), {"--samples", folder / "samples.h5"}).err,
+                HasSubstr("a group of its own"));
 }
 
 TEST_F(Analyze, PrimesInNamesStayText) {
