@@ -34,7 +34,7 @@ void add_band(Chart& chart, double from, double to, std::size_t number,
     return;
   }
   chart.band(from, to, {level.energy.value, interaction->shift.error}, number,
-             fmt::format("E{} − free {} {}, by ratio", number, level.is_upper_bound ? "≤" : "=",
+             fmt::format("ΔE{} {} {}, by ratio", number, level.is_upper_bound ? "≤" : "=",
                          analysis::with_error(interaction->shift)));
 }
 
@@ -106,6 +106,11 @@ Figure effective_masses(Analysed const& one) {
   return chart.figure("effective-masses");
 }
 
+/// Vague fits would hide the others.
+bool is_shown(analysis::ModelFit const& fit, analysis::Level const& level) {
+  return fit.energy.error < 5 * level.energy.error;
+}
+
 Figure fit_starts(Analysed const& one) {
   auto const levels = shown(one.results.fit);
   Chart chart(one.name + ": fits by their start (open: 1 exponential, filled: more)",
@@ -113,7 +118,9 @@ Figure fit_starts(Analysed const& one) {
   Interval times;
   Interval energies;
   for (auto const& level : levels) {
-    for (auto const& fit : level.by_start) times.cover(fit.t_min);
+    for (auto const& fit : level.by_start) {
+      if (is_shown(fit, level)) times.cover(fit.t_min);
+    }
   }
   if (times.low > times.high) return chart.figure("fit-starts");
   for (std::size_t k = 0; k < levels.size(); ++k) {
@@ -121,7 +128,7 @@ Figure fit_starts(Analysed const& one) {
     energies.cover(levels[k].energy.value, 4 * levels[k].energy.error);
     for (bool const is_single : {true, false}) {
       for (auto const& fit : levels[k].by_start) {
-        if ((fit.exponentials == 1) == is_single)
+        if (is_shown(fit, levels[k]) && (fit.exponentials == 1) == is_single)
           chart.row(fit.t_min + offset(k, levels.size()) + 0.12 * (fit.exponentials - 1),
                     fit.energy.value, fit.energy.error);
       }
