@@ -59,7 +59,9 @@ class Spectrum {
 
   Figure draw() {
     if (columns_.size() > 20)
-      chart_.set(fmt::format("set terminal svg size {},500", 40 * columns_.size()));
+      chart_.set(fmt::format(
+          "set terminal svg size {},500 dynamic font 'sans,14' background 'white' noenhanced",
+          40 * columns_.size()));
     add_free_levels();
     add_thresholds();
     for (std::size_t k = 0; k < columns_.size(); ++k) add_levels(k);

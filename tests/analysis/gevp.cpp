@@ -228,6 +228,28 @@ TEST(Gevp, ALevelWithoutSignalGetsANoteAndNoNumber) {
   EXPECT_TRUE(has_note(results, "Level 2 of the GEVP is not reported"));
 }
 
+TEST(Gevp, TheChoiceOfTimesJoinsTheErrorUnlessItIsGiven) {
+  auto const data = Synthetic{.times = 12,
+                              .energies = {0.3, 0.7, 1.2},
+                              .overlaps = {{1.0, 0.5, 0.4}, {0.5, -1.0, 0.5}},
+                              .growth = 0.2}
+                        .draw(1);
+  auto const chosen = analyze(data, quick);
+  auto options = quick;
+  options.reference_time = chosen.gevp->reference_time;
+  options.diagonalization_time = chosen.gevp->diagonalization_time;
+  auto const given = analyze(data, options).fit.at(1);
+  EXPECT_EQ(given.energy.value, chosen.fit.at(1).energy.value);
+  EXPECT_GT(chosen.fit[1].model_error, given.model_error);
+}
+
+TEST(Gevp, WithoutItADiagonalElementComesBeforeALowerOne) {
+  auto const data = changed(three_operators().draw(1), [](Complex value, Place at) {
+    return at.sink == 0 && at.source == 1 ? value * std::exp(0.1 * at.time) : value;
+  });
+  EXPECT_TRUE(agrees(ground_state(data), 0.3, 0.005));
+}
+
 TEST(Gevp, OscillatingStatesAreNoLevels) {
   Synthetic const truth{.energies = {0.3, 0.7, 1.1, 1.6},
                         .overlaps = {{1.0, 0.5, 0.3, 0.3},

@@ -49,7 +49,7 @@ std::optional<Observable> fit_line(ByMomentum const& singles, Dispersion& disper
     intercept.add(1 / (error * error * total), square);
   }
   intercept.add(-centre, slope);
-  if (!(slope.value > 0 && intercept.value > 0)) return {};
+  if (!(slope.value > 0) || !(intercept.value > 0)) return {};
   for (auto const& [p2, value, error] : dispersion.points)
     dispersion.chi2 += std::pow((value - intercept.value - slope.value * p2) / error, 2);
   dispersion.mass = chain.estimate(root(intercept));

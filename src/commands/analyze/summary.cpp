@@ -5,7 +5,6 @@
 
 #include <algorithm>
 #include <span>
-#include <tuple>
 
 #include "analysis/notation.hpp"
 #include "core/text.hpp"
@@ -100,6 +99,23 @@ std::string tabulate(std::span<plot::Analysed const> all) {
          (has_bounds ? "  * An upper bound, for the reason in that correlator's notes.\n" : "");
 }
 
+std::vector<std::string> row_of(analysis::Level const& level, bool has_frame,
+                                analysis::Scales const& scales) {
+  auto const cell = [&](std::optional<analysis::Estimate> each,
+                        bool in_mev = false) -> std::string {
+    if (!each) return "-";
+    return with_error(in_mev ? scales.in_mev(*each) : *each) + (level.is_upper_bound ? "*" : "");
+  };
+  auto const& interaction = level.interaction;
+  auto const shift = interaction ? std::optional(interaction->shift) : std::nullopt;
+  std::vector row{cell(level.energy), interaction ? with_error(interaction->free.energy) : "-",
+                  cell(shift), cell(level.centre_of_mass)};
+  if (scales.spacing)
+    row.insert(row.end(),
+               {cell(has_frame ? level.centre_of_mass : level.energy, true), cell(shift, true)});
+  return row;
+}
+
 /// Every level, if there is more to say of any than its energy.
 std::string tabulate_levels(Findings const& findings) {
   auto const& scales = findings.scales;
@@ -108,20 +124,9 @@ std::string tabulate_levels(Findings const& findings) {
   bool has_more = scales.spacing || scales.extent;
   for (auto const& [name, configs, results] : findings.named) {
     for (std::size_t k = 0; auto const& level : results.fit) {
-      auto const& [interaction, boosted] = std::tie(level.interaction, level.centre_of_mass);
-      has_more = has_more || interaction;
-      // A data set has no frame to boost from.
-      auto const rest = results.momentum ? boosted : level.energy;
-      auto const marked = [&](analysis::Estimate each) {
-        return with_error(each) + (level.is_upper_bound ? "*" : "");
-      };
-      auto& row = table.emplace_back(std::vector<std::string>{
-          printable(name), std::to_string(k++), energy_of(level),
-          interaction ? with_error(interaction->free.energy) : "-",
-          interaction ? marked(interaction->shift) : "-", boosted ? marked(*boosted) : "-"});
-      if (!scales.spacing) continue;
-      row.push_back(rest ? marked(scales.in_mev(*rest)) : "-");
-      row.push_back(interaction ? marked(scales.in_mev(interaction->shift)) : "-");
+      has_more = has_more || level.interaction;
+      auto& row = table.emplace_back(row_of(level, results.momentum.has_value(), scales));
+      row.insert(row.begin(), {printable(name), std::to_string(k++)});
     }
   }
   return has_more && table.size() > 1 ? "Levels\n" + aligned(table) : "";

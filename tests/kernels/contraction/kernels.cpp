@@ -84,8 +84,9 @@ TEST_P(Kernels, SumsOfProducts) {
     // The layout matters only for carrying a partial sum forward, and must hold m * n elements.
     Steps batch{tensor::cube(1, m * n), {m, n, k}};
     std::vector<Values> expected;
+    std::uint32_t const steps = m == 17 ? 20 : 1;
     std::uint32_t const fewest_terms = m == 17 ? 0 : m == 2 ? 70 : 1;
-    for (std::uint32_t step = 0; step < (m == 17 ? 20 : 1); ++step) {
+    for (std::uint32_t step = 0; step < steps; ++step) {
       std::uint32_t const has_base = engine() % 2;
       std::uint32_t const terms = fewest_terms + engine() % 3;
       batch.steps.push_back({upload(random(m * n)), std::uint32_t(batch.addends.size()), has_base,
