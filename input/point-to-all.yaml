@@ -1,4 +1,4 @@
-# Hadrons from point-to-all propagators in Chroma's HDF5. Put in your own files' names; the sample
+# Hadrons from point-to-all propagators in lalibe's HDF5. Put in your own files' names; the sample
 # has none. `quarkloom inspect FILE` lists the datasets of one.
 configs: {first: 1000, last: 1100, step: 20}
 
