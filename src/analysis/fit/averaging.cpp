@@ -5,6 +5,7 @@
 #include <numeric>
 
 #include "analysis/fit/candidates.hpp"
+#include "analysis/fit/constrained.hpp"
 #include "analysis/fit/oscillation.hpp"
 
 namespace quarkloom::analysis {
@@ -99,34 +100,12 @@ double total_weight(std::vector<Candidate> const& fits) {
   return total;
 }
 
-std::optional<TowerPriors> priors_of(Aim const& aim, Candidates const& found, int first_time) {
-  auto const& own = found.excitation;
-  // A ratio may be flat by chance, so its own excitation can only add to what is expected.
-  if (auto const& left = aim.remainder) {
-    if (!own || std::abs(own->amplitude) < left->amplitude)
-      return TowerPriors{left->gap, left->amplitude, false};
-    return TowerPriors{std::min(left->gap, own->gap), std::abs(own->amplitude), false};
-  }
-  // The GEVP has taken away the states just above an excited level. It leaves a tower only where
-  // the level's hadrons are themselves excited, and one further state then does not describe the
-  // data.
-  bool const has_tower =
-      !aim.is_excited || std::ranges::none_of(found.by_start, [&](ModelFit const& fit) {
-        return fit.t_min == first_time && fit.exponentials <= 2;
-      });
-  if (!own || !has_tower) return {};
-  // A fitted state stands for several, the lowest of which lies below it.
-  return TowerPriors{own->gap / 2, std::abs(own->amplitude), own->amplitude > 0};
-}
-
 /// No criterion favours a state that hides in the noise, although it is there. So a fit that
 /// assumes a whole tower gets as much weight as all others together.
 void add_constrained_fit(Series const& series, Aim const& aim, Candidates& found,
                          Resampler const& resampler, Options const& options) {
   auto& fits = found.fits;
-  auto const priors = priors_of(aim, found, series.times().front());
-  if (!priors || options.fit_start || options.exponentials) return;
-  auto fit = constrained_fit(series, fits.front(), *priors, resampler, options);
+  auto fit = constrained_fit(series, aim, found, resampler, options);
   if (!fit) return;
   fit->criterion = fits[0].criterion - 2 * std::log(total_weight(fits));
   fits.insert(fits.begin(), std::move(*fit));
