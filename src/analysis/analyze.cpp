@@ -157,8 +157,7 @@ void add_lanczos(Series const& series, Resampler const& resampler, Options const
     return;
   }
   auto const& times = series.times();
-  std::size_t count = 1;
-  while (count < times.size() && times[count] == times[count - 1] + 1) ++count;
+  auto const count = consecutive_times(times);
   if (count < 4) {
     results.notes.emplace_back(
         "Lanczos needs four consecutive separations at the start, so it was not run.");
@@ -211,10 +210,9 @@ History history_at(Series const& series, int time) {
   return history;
 }
 
-void find_energies(Folded folded, Options const& options, std::span<Single const> singles,
-                   Results& results) {
+void find_energies(Folded folded, std::vector<Series> elements, Options const& options,
+                   std::span<Single const> singles, Results& results) {
   auto const& data = folded.data;
-  auto elements = elements_of(folded, data.sinks == data.sources);
   auto const resampler = measure_statistics(data, elements, options, results);
   auto const add_curves = [&] {
     results.correlators.clear();
@@ -249,7 +247,8 @@ bool fails_for_widening(Folded const& folded, Options options, Results const& re
   options.bin_size = results.chain.bin_size;
   options.lanczos = false;
   Results trial;
-  find_energies(folded, options, {}, trial);
+  find_energies(folded, elements_of(folded, folded.data.sinks == folded.data.sources), options, {},
+                trial);
   return true;
 } catch (InputError const&) {
   return false;
@@ -284,7 +283,7 @@ Results analyze(Data const& data, Options const& options, std::span<Single const
   check(data, options);
   Results results{.momentum = data.momentum, .notes = data.notes};
   auto const folded = fold(data, options, results.notes);
-  auto const elements = elements_of(folded, folded.data.sinks == folded.data.sources);
+  auto elements = elements_of(folded, folded.data.sinks == folded.data.sources);
   results.flagged = exceptional_configs(elements, data.configs, options.flag_threshold);
   if (results.flagged.empty()) {
     results.history = history_at(elements.front(), elements.front().times().front());
@@ -294,7 +293,7 @@ Results analyze(Data const& data, Options const& options, std::span<Single const
         history_at(*std::ranges::find(elements, worst.curve, &Series::name), worst.time);
   }
   try {
-    find_energies(folded, options, singles, results);
+    find_energies(folded, std::move(elements), options, singles, results);
   } catch (InputError const& error) {
     auto const& problem = error.problems().front();
     if (bool const is_in_an_option = problem.place != data.name; is_in_an_option) throw;

@@ -33,10 +33,7 @@ double Observable::systematic_error() const {
 }
 
 double Chain::binned_error(Observable const& observable) const {
-  Rows rows;
-  rows.reserve(observable.history.size());
-  for (double const value : observable.history) rows.push_back({value});
-  auto const bins = binned(rows, bin_size);
+  auto const bins = binned(as_column(observable.history), bin_size);
   double squares = 0;
   for (auto const& bin : bins) squares += bin[0] * bin[0];
   return widening * std::sqrt(squares / static_cast<double>(bins.size() * (bins.size() - 1)));

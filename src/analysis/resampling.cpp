@@ -30,6 +30,13 @@ Rows bin_means(Rows const& rows, std::size_t bins) {
 }
 }  // namespace
 
+Rows as_column(std::span<double const> values) {
+  Rows rows;
+  rows.reserve(values.size());
+  for (double const value : values) rows.push_back({value});
+  return rows;
+}
+
 Rows binned(Rows const& rows, int bin_size) { return bin_means(rows, rows.size() / bin_size); }
 
 std::vector<std::size_t> bootstrap_draw(std::size_t count, std::uint64_t seed,
@@ -53,8 +60,7 @@ Resampler::Resampler(std::size_t configs, int bin_size, Options const& options, 
     for (auto const bin : bootstrap_draw(bins_, options.seed, resample)) ++counts[bin];
   }
   if (weights.empty()) return;
-  Rows rows;
-  for (double const weight : weights) rows.push_back({weight});
+  auto const rows = as_column(weights);
   weights_of_bins_ = bin_means(rows, bins_);
   weights_of_resamples_ = plain_means(rows);
 }

@@ -11,6 +11,8 @@ namespace quarkloom::analysis {
 /// A table as [row][column]. Rows are configurations, bins or resamples.
 using Rows = std::vector<std::vector<double>>;
 
+[[nodiscard]] Rows as_column(std::span<double const> values);
+
 /// Means of rows.size() / bin_size runs of rows. None is dropped, so lengths may differ by a
 /// little.
 [[nodiscard]] Rows binned(Rows const& rows, int bin_size);

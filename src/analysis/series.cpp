@@ -134,6 +134,12 @@ Curve curve_of(std::string name, Shape const& shape, std::vector<int> const& tim
   return curve;
 }
 
+std::size_t consecutive_times(std::span<int const> times) {
+  std::size_t count = 1;
+  while (count < times.size() && times[count] == times[count - 1] + 1) ++count;
+  return count;
+}
+
 std::vector<double> column(Rows const& rows, std::size_t index) {
   std::vector<double> values;
   values.reserve(rows.size());

@@ -60,5 +60,8 @@ class Series {
 [[nodiscard]] Curve curve_of(std::string name, Shape const& shape, std::vector<int> const& times,
                              Rows const& resampled, Resampler const& resampler);
 
+/// How many of the first times follow each other without a gap.
+[[nodiscard]] std::size_t consecutive_times(std::span<int const> times);
+
 [[nodiscard]] std::vector<double> column(Rows const& rows, std::size_t index);
 }  // namespace quarkloom::analysis

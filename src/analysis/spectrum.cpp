@@ -209,14 +209,11 @@ Series fit_matrix(Folded const& folded, Setting const& setting, Results& results
   }
   std::vector<Target> targets;
   // Those that oscillate come last, and are no levels.
-  auto const last = std::max<std::ptrdiff_t>(1, std::ranges::count_if(pivot.states,
-                                                                      [&](Eigenpair const& state) {
-                                                                        return !shape.oscillates ||
-                                                                               state.value > 0;
-                                                                      })) -
-                    1;
-  for (std::size_t state = 0; state < gevp.principal.size() && std::cmp_less_equal(state, last);
-       ++state) {
+  auto const is_level = [&](Eigenpair const& state) {
+    return !shape.oscillates || state.value > 0;
+  };
+  std::size_t const count = std::max<std::size_t>(1, std::ranges::count_if(pivot.states, is_level));
+  for (std::size_t state = 0; state < std::min(count, gevp.principal.size()); ++state) {
     auto const& vector = pivot.states[state].vector;
     // An excited level's signal ends too early for a fit to find the states beyond the basis.
     Aim const aim = state == 0
@@ -246,7 +243,8 @@ Series fit_matrix(Folded const& folded, Setting const& setting, Results& results
     if (!energy) break;
     gevp.energies.push_back(*energy);
   }
-  if (levels.size() > 1 && std::ranges::count(levels, last, &Level::curve) > 0) {
+  if (levels.size() > 1 &&
+      std::ranges::count(levels, static_cast<int>(count) - 1, &Level::curve) > 0) {
     levels.back().is_upper_bound = true;
     results.notes.push_back(fmt::format(
         "Level {} is the last that these operators can give. States beyond them may raise it by "

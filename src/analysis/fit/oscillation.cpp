@@ -1,5 +1,6 @@
 #include "analysis/fit/oscillation.hpp"
 
+#include <algorithm>
 #include <cmath>
 
 #include "analysis/series.hpp"
@@ -29,9 +30,7 @@ bool alternates(Rows const& rows, Resampler const& resampler) {
 }  // namespace
 
 bool oscillates(std::span<int const> times, Rows const& resampled, Resampler const& resampler) {
-  auto const end = oscillating_signal(resampled, resampler);
-  std::size_t count = 1;
-  while (count < end && times[count] == times[count - 1] + 1) ++count;
+  auto const count = std::min(consecutive_times(times), oscillating_signal(resampled, resampler));
   Rows rows = resampled;
   for (auto& row : rows) row.resize(count);
   if (alternates(rows, resampler)) return true;

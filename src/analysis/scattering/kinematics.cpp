@@ -56,6 +56,17 @@ std::optional<Observable> fit_line(ByMomentum const& singles, Dispersion& disper
   dispersion.slope = chain.estimate(slope);
   return slope;
 }
+
+std::optional<Observable> centre_of_mass(Observable const& energy, Results const& results,
+                                         Kinematics const& kinematics) {
+  if (!results.momentum) return {};
+  int const p2 = physics::squared(*results.momentum);
+  if (p2 == 0) return energy;
+  if (!kinematics.unit_p2) return {};
+  auto square = squared(energy);
+  if (!(square.add(-p2, *kinematics.unit_p2).value > 0)) return {};
+  return root(square);
+}
 }  // namespace
 
 void Scales::check() const {
@@ -120,17 +131,6 @@ Kinematics kinematics_of(std::span<Single const> singles, Scales const& scales) 
                     best->species, scales.extent ? "--anisotropy" : "--extent"));
   }
   return kinematics;
-}
-
-std::optional<Observable> centre_of_mass(Observable const& energy, Results const& results,
-                                         Kinematics const& kinematics) {
-  if (!results.momentum) return {};
-  int const p2 = physics::squared(*results.momentum);
-  if (p2 == 0) return energy;
-  if (!kinematics.unit_p2) return {};
-  auto square = squared(energy);
-  if (!(square.add(-p2, *kinematics.unit_p2).value > 0)) return {};
-  return root(square);
 }
 
 void add_centre_of_mass(Kinematics const& kinematics, Results& results) {

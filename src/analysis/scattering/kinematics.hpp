@@ -40,11 +40,6 @@ struct Kinematics {
 
 [[nodiscard]] Kinematics kinematics_of(std::span<Single const> singles, Scales const& scales);
 
-/// Nothing if the frame or the unit of momentum is unknown, or the energy is below the momentum.
-[[nodiscard]] std::optional<Observable> centre_of_mass(Observable const& energy,
-                                                       Results const& results,
-                                                       Kinematics const& kinematics);
-
-/// Of the levels and the free levels.
+/// Of the levels and the free levels, where the frame and the unit of momentum are known.
 void add_centre_of_mass(Kinematics const& kinematics, Results& results);
 }  // namespace quarkloom::analysis

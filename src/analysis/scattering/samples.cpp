@@ -19,10 +19,9 @@ void Sampler::add_scatter(std::vector<double> const& moves, double error,
 
 std::vector<double> Sampler::sample(Observable const& observable, Chain const& chain) const {
   std::vector values(resampler_.resamples() + 1, observable.value);
-  Rows history;
-  for (double const value : observable.history) history.push_back({value});
-  if (!history.empty())
-    add_scatter(column(resampler_.means(history), 0), chain.statistical_error(observable), values);
+  if (!observable.history.empty())
+    add_scatter(column(resampler_.means(as_column(observable.history)), 0),
+                chain.statistical_error(observable), values);
   for (auto const& [source, error] : observable.systematic) {
     auto const words = source + std::to_string(seed_);
     std::seed_seq seeds(words.begin(), words.end());

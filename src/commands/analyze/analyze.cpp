@@ -71,10 +71,10 @@ void attempt_all(std::vector<std::string> const& names, std::vector<std::string>
     if (auto const [entry, is_new] = attempts.try_emplace(name); is_new) open.push_back(entry);
   }
   // Whole correlators keep threads busier than the parts of one do.
-  int const threads = std::ssize(open) >= 2 * std::max(1, method.threads)
-                          ? std::exchange(method.threads, std::min(1, method.threads))
-                          : 1;
-  in_parallel(std::max(1, threads), open.size(), [&](std::size_t k) {
+  int threads = 1;
+  if (method.threads > 0 && std::ssize(open) / 2 >= method.threads)
+    std::swap(threads, method.threads);
+  in_parallel(threads, open.size(), [&](std::size_t k) {
     auto& [name, attempt] = *open[k];
     analysis::Data data;
     try {
