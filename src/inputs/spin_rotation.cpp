@@ -27,9 +27,14 @@ void add_blocks(tensor::BlockSum const& sum, Complex const* in, std::size_t stri
 }
 }  // namespace
 
-SpinRotation::SpinRotation(physics::GammaBasis basis, bool reflects_time) {
+physics::SpinMatrix SpinRotation::matrix(physics::GammaBasis basis, bool reflects_time) {
   auto rotation = physics::to_dirac_pauli(basis);
   if (reflects_time) rotation = physics::gamma(4) * physics::gamma(5) * rotation;
+  return rotation;
+}
+
+SpinRotation::SpinRotation(physics::GammaBasis basis, bool reflects_time) {
+  auto const rotation = matrix(basis, reflects_time);
   auto const left = physics::gamma(5) * rotation;
   for (int to = 0; to < spins * spins; ++to) {
     auto& [blocks, weights, terms] = sums_.at(to);

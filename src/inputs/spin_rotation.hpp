@@ -21,6 +21,9 @@ class SpinRotation {
   /// A reflection of time first turns tau into R tau R^-1, with R = g4 g5.
   explicit SpinRotation(physics::GammaBasis basis, bool reflects_time = false);
 
+  /// The U of U tau U^-1.
+  [[nodiscard]] static physics::SpinMatrix matrix(physics::GammaBasis basis, bool reflects_time);
+
   /// Reads 16 consecutive blocks from `in`, and writes each block of `out` that is not null. The
   /// two must not overlap. Returns the squared norm of all of `in`.
   [[nodiscard]] double apply(std::span<Complex const> in, std::span<Complex* const> out) const;

@@ -4,6 +4,8 @@
 #include <map>
 #include <tuple>
 
+#include "inputs/spin_rotation.hpp"
+
 namespace quarkloom::study {
 namespace {
 using physics::GammaBasis;
@@ -29,8 +31,7 @@ Spins spins_at(tensor::Sum const& table, int port, physics::SpinMatrix const& ch
 physics::SpinBlocks used_blocks(wick::Expansion const& expansion, int quark, GammaBasis basis,
                                 bool is_reflected) {
   // A line is g5 U tau U^dagger, and these matrices are real.
-  auto rotation = physics::to_dirac_pauli(basis);
-  if (is_reflected) rotation = physics::gamma(4) * physics::gamma(5) * rotation;
+  auto const rotation = inputs::SpinRotation::matrix(basis, is_reflected);
   std::array const changes{physics::gamma(5) * rotation, rotation};
   std::map<std::tuple<tensor::SumId, int, int>, Spins> known;
   auto const spins_of = [&](tensor::Piece const& piece, tensor::Line const& line, int end) {
