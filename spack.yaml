@@ -14,6 +14,7 @@ spack:
     - xxhash
     - pugixml
     - liblzf
+    - zlib-api
     - gnuplot
     - googletest +gmock
   concretizer:

@@ -41,10 +41,10 @@ formats::PerambulatorData perambulators(Workload const& workload, std::minstd_ra
   return data;
 }
 
-void make_adjoint(Values& values, Values const& of, std::size_t n) {
+void make_adjoint(Values& values, Values const& of, double sign, std::size_t n) {
   for (std::size_t k = 0; k < values.size(); ++k) {
     std::size_t const mirror = k / (n * n) * n * n + k % n * n + k / n % n;
-    values[k] = &values == &of && mirror == k ? of[k].real() : std::conj(of[mirror]);
+    values[k] = sign * std::conj(of[mirror]) + (&values == &of && mirror == k ? of[k] : 0.0);
   }
 }
 
@@ -70,18 +70,15 @@ formats::ElementalData elementals(Workload const& workload, std::minstd_rand& en
   for (auto const& op : deck.operators) all.sinks.push_back(&op.value);
 
   std::size_t const n = workload.vectors;
-  formats::ElementalData data{workload.nt, workload.vectors};
+  formats::ElementalData data{
+      .nt = workload.nt, .vectors = workload.vectors, .declares_derivatives = true};
   for (auto const& elemental : wick::elementals_of({all})) {
     auto& values = data.elementals[elemental] =
         random_values(workload.nt * n * n * (elemental.rank == 3 ? n : 1), n, engine);
-    if (elemental.name != physics::local_elemental) continue;
-    auto opposite = elemental;
-    for (int& component : opposite.momentum) component = -component;
-    if (elemental.rank == 3) {
-      values = antisymmetrised(values, n);
-    } else if (data.elementals.contains(opposite)) {
-      make_adjoint(values, data.elementals[opposite], n);
-    }
+    if (auto const adjoint = physics::adjoint_of(elemental, {.of_mesons = true});
+        adjoint && data.elementals.contains(adjoint->elemental))
+      make_adjoint(values, data.elementals[adjoint->elemental], adjoint->sign, n);
+    if (physics::antisymmetric_axes(elemental, {}) != 0) values = antisymmetrised(values, n);
   }
   return data;
 }

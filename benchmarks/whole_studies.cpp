@@ -36,7 +36,8 @@ std::vector<Study> all_studies() {
           {"nucleon-pion", {"Delta", "N,pi"}, {3}, 32, 64},
           {"two-nucleons", {"N,N"}, {0, 2}, 48, 64},
           {"three-pions", {"pi,pi,pi"}, {6}, 48, 128, 4},
-          {"triton", {"N,N,N"}, {1}, 8, 32, 1, 1}};
+          {"triton", {"N,N,N"}, {1}, 8, 32, 1, 1},
+          {"rho-derivatives", {"pi,pi"}, {2}, 128, 0, 5, 4, {{"pi"}, 2}, 1}};
 }
 
 Workload workload_of(Study const& study, int vectors) {
@@ -47,7 +48,16 @@ Workload workload_of(Study const& study, int vectors) {
     for (auto const& frame : std::span(frames).first(study.frames)) {
       for (auto const& irrep : physics::irreps_of(frame)) {
         for (int row = 1; row <= irrep.rows(); ++row)
-          add_channel({study.products, {}, isospin, {}, frame, irrep.name, row, study.max_p2},
+          add_channel({study.products,
+                       {},
+                       isospin,
+                       {},
+                       frame,
+                       irrep.name,
+                       row,
+                       study.max_p2,
+                       study.singles,
+                       study.g_parity},
                       workload);
       }
     }
@@ -59,7 +69,7 @@ std::vector<Workload> rehearsed_workloads(Effort const& effort) {
   auto workloads = all_workloads();
   std::erase_if(workloads, [&](Workload const& each) { return !effort.wants(each.name); });
   for (auto const& study : all_studies()) {
-    if (!effort.wants(study.name)) continue;
+    if (!effort.wants(study.name) || study.real_vectors == 0) continue;
     Workload& workload = workloads.emplace_back(workload_of(study, study.real_vectors));
     workload.name += " study";
     workload.nt = 11;

@@ -3,6 +3,7 @@
 #include <string>
 #include <vector>
 
+#include "deck/deck.hpp"
 #include "kernel_tables.hpp"
 #include "workloads.hpp"
 
@@ -11,9 +12,12 @@ struct Study {
   std::string name;
   std::vector<std::string> products;
   std::vector<int> twice_isospins;
-  int vectors = 0, real_vectors = 0;  // for a few cores, and as in a publication
+  int vectors = 0,
+      real_vectors = 0;  // for a few cores, and as in a publication or 0 for no rehearsal
   std::size_t frames = 5;
   int max_p2 = 4;
+  deck::SingleHadrons singles;
+  std::optional<int> g_parity;
 };
 
 [[nodiscard]] std::vector<Study> all_studies();

@@ -61,6 +61,7 @@ correlators:
 # Optional: correlators from quantum numbers. docs/channels.md has the further keys.
 channels:
   I2: {hadrons: ["pi,pi"], isospin: 2, momenta: [[0,0,0], [0,0,1]], max_p2: 1}
+  K: {single: K, derivatives: 0, hybrids: true, irreps: [A1u]}   # g_parity needs a neutral flavor
 
 time:
   sources: {first: 0, last: 8, step: 8}              # or stored; `backward` takes the same

@@ -6,7 +6,7 @@ cd "$(dirname "${BASH_SOURCE[0]}")/.."
 build_packages=(
   g++ cmake make ninja-build libtrilinos-kokkos-dev libopenblas-openmp-dev libhdf5-dev libyaml-cpp-dev
   libcli11-dev libfmt-dev nlohmann-json3-dev libgtest-dev libgmock-dev libxxhash-dev libopenmpi-dev
-  openmpi-bin libeigen3-dev libpugixml-dev liblzf-dev
+  openmpi-bin libeigen3-dev libpugixml-dev liblzf-dev zlib1g-dev
 )
 # shellcheck disable=SC2034  # for the scripts that source this one
 lint_packages=(git clang-format-19 clang-tidy-22 libomp-22-dev shellcheck)
@@ -53,7 +53,7 @@ configure() {
 
 error: CMake could not configure the build.
   quarkloom needs CMake 3.25, a C++20 compiler, Kokkos, OpenBLAS, HDF5, yaml-cpp, CLI11, fmt,
-  nlohmann/json, Eigen, xxHash, pugixml, liblzf and GoogleTest. Debian 12 has them as
+  nlohmann/json, Eigen, xxHash, pugixml, liblzf, zlib and GoogleTest. Debian 12 has them as
     ${build_packages[*]}
   fix: install them, load their modules or add them to CMAKE_PREFIX_PATH; see docs/install.md
 END

@@ -55,15 +55,33 @@ std::optional<EnergyBound> read_bound(Record const& record, Faults& faults) {
   return bound;
 }
 
+SingleHadrons read_singles(Record const& record, Faults& faults) {
+  SingleHadrons singles{read_words(record.find("single"), "[eta, etas]", faults)};
+  if (auto const* most = record.find("derivatives"))
+    singles.derivatives = read_integer(*most, 0, faults).value_or(0);
+  if (auto const* flag = record.find("hybrids"))
+    singles.has_hybrids = read_boolean(*flag, faults).value_or(true);
+  return singles;
+}
+
 Channel read_channel(YamlEntry const& entry, Deck& deck, Faults& faults) {
-  Record const record(entry, "the channel " + quote(entry.key),
-                      {"hadrons", "isospin", "i3", "momenta", "max_p2", "irreps", "table",
-                       "max_energy", "masses", "extent", "average", "diagrams"},
-                      faults);
+  Record const record(
+      entry, "the channel " + quote(entry.key),
+      {"hadrons", "isospin", "i3", "momenta", "max_p2", "irreps", "table", "max_energy", "masses",
+       "extent", "average", "diagrams", "single", "derivatives", "hybrids", "g_parity"},
+      faults);
   Channel channel{entry.key, faults.place(entry.line)};
   for (auto const& each : entry.value->entries) channel.places[each.key] = faults.place(each.line);
+  channel.singles = read_singles(record, faults);
   channel.products =
-      read_words(record.require("hadrons", "[\"pi,pi\"]"), "[rho, \"pi,pi\"]", faults);
+      read_words(record.find("single") != nullptr ? record.find("hadrons")
+                                                  : record.require("hadrons", "[\"pi,pi\"]"),
+                 "[rho, \"pi,pi\"]", faults);
+  if (auto const* sign = record.find("g_parity")) {
+    channel.g_parity = parse_sign(sign->value->text);
+    if (!channel.g_parity)
+      faults.add(sign->line, "\"g_parity\" is " + describe(*sign->value), "write +1 or -1");
+  }
   channel.twice_isospin = read_half_integer(record.find("isospin"), faults);
   channel.twice_third = read_half_integer(record.find("i3"), faults);
   if (auto const* momenta = record.find("momenta"))

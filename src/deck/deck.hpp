@@ -86,11 +86,19 @@ struct EnergyBound {
   std::map<std::string, double> masses;
 };
 
+/// Complete bases of single hadrons.
+struct SingleHadrons {
+  std::vector<std::string> flavors;  // each as the name of a hadron that has it
+  int derivatives = 0;               // the most
+  bool has_hybrids = true;
+};
+
 struct Channel {
   std::string name, place;
   std::map<std::string, std::string> places;  // of its keys
   std::vector<std::string> products;          // each like "pi,pi"
-  std::optional<int> twice_isospin, twice_third, max_p2;
+  std::optional<int> twice_isospin, twice_third, max_p2, g_parity;
+  SingleHadrons singles;
   std::vector<physics::Momentum> momenta{physics::Momentum{}};
   std::vector<std::string> irreps;  // all, if there are none
   std::vector<std::filesystem::path> tables;

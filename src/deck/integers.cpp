@@ -108,6 +108,11 @@ std::optional<int> read_integer(YamlEntry const& entry, int least, Faults& fault
   return std::nullopt;
 }
 
+std::optional<int> parse_sign(std::string_view text) {
+  if (text == "+" || text == "+1" || text == "1") return 1;
+  return text == "-" || text == "-1" ? std::optional(-1) : std::nullopt;
+}
+
 std::optional<int> parse_half_integer(std::string_view text) {
   bool const is_fraction = text.ends_with("/2");
   bool const has_half = text.ends_with(".5");

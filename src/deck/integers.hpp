@@ -19,6 +19,9 @@ inline constexpr int any_integer = -std::numeric_limits<int>::max();
 /// Twice the value of "3/2", "-0.5" or "1".
 [[nodiscard]] std::optional<int> parse_half_integer(std::string_view text);
 
+/// 1 or -1, from that number or from its sign alone.
+[[nodiscard]] std::optional<int> parse_sign(std::string_view text);
+
 /// A list that may hold repeats. Empty if it is faulty.
 [[nodiscard]] std::vector<int> read_tuple(YamlEntry const& entry, int least,
                                           std::string_view example, Faults& faults);

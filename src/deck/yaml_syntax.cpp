@@ -37,6 +37,8 @@ std::optional<std::string_view> slip_in(std::string_view line) {
   if (content == npos) return std::nullopt;
   if (line.find('\t') < content) return "is indented with a tab: use spaces";
   if (line.starts_with("```")) return "is a Markdown fence: remove it";
+  if (line.substr(0, line.find_last_not_of(" \t\r") + 1).ends_with(": -"))
+    return "has a minus sign alone, which would start a list: write -1";
   if (line.find("\u00a0") != npos) return "holds a no-break space: use plain spaces";
   if (line.find("\u201c") != npos || line.find("\u2018") != npos) {
     return "holds typographic quotes: use plain ones";

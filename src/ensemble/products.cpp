@@ -4,7 +4,7 @@
 #include <sstream>
 #include <tuple>
 
-#include "operators/table.hpp"
+#include "core/error.hpp"
 
 namespace quarkloom::ensemble {
 namespace {
@@ -24,9 +24,9 @@ analysis::Product parse(std::string const& term) {
 }
 }  // namespace
 
-Species::Species(std::vector<std::filesystem::path> const& tables) {
-  operators::Table const table(tables);
-  for (auto const& [name, multiplet] : table.all()) {
+Species::Species(std::vector<std::filesystem::path> const& tables)
+    : table_(std::make_shared<operators::Table>(tables)) {
+  for (auto const& [name, multiplet] : table_->all()) {
     for (auto const& member : multiplet.members) by_label_[member] = name;
     for (auto const& spins : multiplet.components) {
       for (auto const& component : spins) by_label_[component.name] = name;
@@ -34,20 +34,48 @@ Species::Species(std::vector<std::filesystem::path> const& tables) {
   }
 }
 
+// A component of a basis is a member, the hadron's construction and its M: pip_rhoxD1_J2_Mm1.
+std::string Species::species_of(std::string const& label) const {
+  if (by_label_.contains(label)) return by_label_.at(label);
+  std::size_t const end = label.rfind("_M");
+  for (std::size_t at = label.find('_'); end != std::string::npos && at < end;
+       at = label.find('_', at + 1)) {
+    if (auto const member = by_label_.find(label.substr(0, at));
+        member != by_label_.end() && label.find("_J", at) < end)
+      return member->second + label.substr(at, end - at);
+  }
+  return label;
+}
+
+std::string Species::conjugate_of(std::string const& species) const {
+  auto const [at, is_new] = conjugates_.try_emplace(species, species);
+  if (is_new && table_) {
+    Problems ignored;
+    ignored.collect(
+        [&, &name = at->second] { name = table_->conjugate_of(table_->find(species), {}).name; });
+  }
+  return at->second;
+}
+
 analysis::Product Species::product_of(results::OperatorRecord const& op) const {
   std::optional<analysis::Product> first;
-  for (auto const& term : op.hadron_content) {
-    auto product = parse(term);
-    for (auto& [species, momentum, label] : product) {
-      species = by_label_.contains(label) ? by_label_.at(label) : label;
-      for (auto& component : momentum) component = std::abs(component);
-      std::ranges::sort(momentum);
-    }
+  auto const is_like_first = [&](analysis::Product& product) {
     std::ranges::sort(product, {}, [](analysis::Hadron const& each) {
       return std::tie(each.species, each.momentum);
     });
     if (!first) first = product;
-    if (!std::ranges::equal(*first, product, &analysis::Hadron::is_like)) return {};
+    return std::ranges::equal(*first, product, &analysis::Hadron::is_like);
+  };
+  for (auto const& term : op.hadron_content) {
+    auto product = parse(term);
+    for (auto& [species, momentum, label] : product) {
+      species = species_of(label);
+      for (auto& component : momentum) component = std::abs(component);
+      std::ranges::sort(momentum);
+    }
+    if (is_like_first(product)) continue;
+    for (auto& hadron : product) hadron.species = conjugate_of(hadron.species);
+    if (!is_like_first(product)) return {};
   }
   return first.value_or(analysis::Product{});
 }

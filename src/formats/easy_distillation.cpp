@@ -10,6 +10,7 @@
 #include "files/npy.hpp"
 #include "formats/eigenvector_file.hpp"
 #include "formats/stores.hpp"
+#include "physics/derivatives.hpp"
 
 namespace quarkloom::formats {
 namespace {
@@ -107,21 +108,11 @@ class NpyPerambulators : public PerambulatorStore {
   SharedFile file_;
 };
 
-/// In the order of the file: local, Dx, Dy, Dz, Dxx, Dxy and so on.
-std::vector<std::string> derivative_names(int highest_order) {
-  std::vector<std::string> names{"D"};
-  for (std::size_t k = 0; std::ssize(names[k]) <= highest_order; ++k) {
-    for (char const direction : {'x', 'y', 'z'}) names.push_back(names[k] + direction);
-  }
-  names.front() = physics::local_elemental;
-  return names;
-}
-
 class NpyElementals : public ElementalStore {
  public:
   NpyElementals(fs::path const& path, Layout const& layout, std::string const& origin)
       : file_(open_npy(path, layout, origin)),
-        names_(derivative_names(layout.derivatives)),
+        names_(physics::stored_names(2, layout.derivatives)),
         momenta_(layout.momenta) {
     auto const& shape = file_->shape();
     Part(file_, {}).require_shape(is_elementals(shape),
@@ -167,6 +158,8 @@ class NpyElementals : public ElementalStore {
                        fmt::join(reversed(elemental.momentum), ", "), file_->path().string());
   }
 
+  [[nodiscard]] bool declares_derivatives() const override { return true; }
+
  private:
   SharedFile file_;
   std::vector<std::string> names_;
@@ -202,10 +195,33 @@ std::string describe_npy(fs::path const& path) {
   return text;
 }
 
-EigenvectorFile open_npy_eigenvectors(fs::path const& path) {
+/// Older files are [t, vector, site, colour].
+Shape with_three_axes(Shape const& shape, KnownLattice const& lattice, std::string const& place) {
+  if (shape.size() != 4 || shape[3] != 3) return shape;
+  if (!lattice) {
+    throw InputError(Problem{
+        place,
+        fmt::format("the shape {} does not tell the lattice's extents", describe_shape(shape)),
+        "give them with --lattice X,Y,Z, or name the configuration with --gauge"});
+  }
+  Shape full{shape[0], shape[1]};
+  full.insert(full.end(), lattice->rbegin(), lattice->rend());
+  if (files::volume(std::span(full).last(3)) != shape[2]) {
+    throw InputError(Problem{
+        place, fmt::format("a vector has {} sites, not {}", shape[2], fmt::join(*lattice, " x ")),
+        "check --lattice or --gauge"});
+  }
+  full.push_back(3);
+  return full;
+}
+
+EigenvectorFile open_npy_eigenvectors(fs::path const& path, KnownLattice const& lattice) {
   auto const file = std::make_shared<files::NpyFile>(files::NpyFile::open(path));
-  return {eigenvector_shape(file->shape(), path.string()), path.string(),
-          [file](int time, std::span<Complex> slice) { file->read(time * slice.size(), slice); }};
+  return {eigenvector_shape(with_three_axes(file->shape(), lattice, path.string()), path.string()),
+          path.string(), [file](int time, std::span<Complex> slice, int /*threads*/) {
+            file->read(time * slice.size(), slice);
+            return Checksums{};
+          }};
 }
 }  // namespace
 

@@ -5,18 +5,22 @@
 #include <string>
 
 #include "files/gaps.hpp"
+#include "formats/binary.hpp"
 #include "formats/eigenvector_data.hpp"
 
 namespace quarkloom::formats {
-/// Format::open_eigenvectors and `read` throw InputError if the file is unfit.
+/// Format::open_eigenvectors, `read` and `verify` throw InputError if the file is unfit.
 struct EigenvectorFile {
   EigenvectorShape shape;
   std::string place;  // for messages
 
   /// Reads all vectors of a time slice, as [vector, z, y, x, colour].
-  std::function<void(int time, std::span<Complex> slice)> read;
+  std::function<Checksums(int time, std::span<Complex> slice, int threads)> read;
 
   files::Fill fill;
+
+  /// Takes what `read` gave for each time slice. Empty if no checksum spans several.
+  std::function<void(std::span<Checksums const> slices)> verify;
 
   /// Throws InputError if a few values of one of the first `vectors` were never written. More
   /// would show in its norm.

@@ -53,9 +53,15 @@ std::vector<std::size_t> draft_elementals(files::PendingFile const& file,
   return offsets;
 }
 
-void stamp_elementals(files::PendingFile const& file, std::string const& eigenvectors_id) {
+void stamp_elementals(files::PendingFile const& file, ElementalOrigin const& origin) {
   hdf5::extend_file(file, room_for_attributes, [&](Handle const& root) {
-    hdf5::write_fixed_attribute(root, "eigenvectors_id", eigenvectors_id);
+    hdf5::write_fixed_attribute(root, "eigenvectors_id", origin.eigenvectors_id);
+    if (!origin.smearing) return;
+    hdf5::write_fixed_attribute(root, "derivatives", derivative_convention);
+    hdf5::write_attribute(root, "stout_steps", origin.smearing->steps);
+    hdf5::write_attribute(root, "stout_rho", origin.smearing->rho);
+    for (std::size_t axis = 0; axis < origin.lattice.size(); ++axis)
+      hdf5::write_attribute(root, extent_attributes.at(axis), origin.lattice.at(axis));
   });
 }
 }  // namespace quarkloom::formats

@@ -2,11 +2,13 @@
 // in.
 #pragma once
 #include <cstddef>
+#include <optional>
 #include <span>
 #include <string>
 #include <vector>
 
 #include "files/atomic_file.hpp"
+#include "gauge/stout.hpp"
 #include "physics/operator.hpp"
 
 namespace quarkloom::formats {
@@ -16,6 +18,13 @@ namespace quarkloom::formats {
     files::PendingFile const& file, std::span<physics::Elemental const> elementals, std::size_t nt,
     std::size_t vectors);
 
+/// What elementals were made from.
+struct ElementalOrigin {
+  std::string eigenvectors_id;
+  std::array<int, 3> lattice{};
+  std::optional<gauge::Stout> smearing;  // if there were links
+};
+
 /// To be called once all values are on disk.
-void stamp_elementals(files::PendingFile const& file, std::string const& eigenvectors_id);
+void stamp_elementals(files::PendingFile const& file, ElementalOrigin const& origin);
 }  // namespace quarkloom::formats

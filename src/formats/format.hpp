@@ -3,6 +3,7 @@
 // A format is one source file that defines a Format, and a row in format_table.cpp. The deck's
 // parser, the readers and `inspect` know formats only through that table; see docs/developing.md.
 #pragma once
+#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <filesystem>
@@ -49,6 +50,9 @@ struct PerambulatorPaths {
   std::optional<NumberedPath> per_source;  // then `path` is one of those files
 };
 
+/// The sites along x, y and z, for a file that does not record them.
+using KnownLattice = std::optional<std::array<int, 3>>;
+
 /// What a deck's path names. One with a file for each source time holds {t0}.
 enum class PathKind : std::uint8_t { file, file_per_source, file_or_one_per_source, folder };
 
@@ -77,7 +81,10 @@ struct Format {
   std::string_view name;  // in a deck, in lower case
   Perambulators perambulators;
   Elementals elementals;
-  EigenvectorFile (*open_eigenvectors)(std::filesystem::path const& path) = nullptr;
+  EigenvectorFile (*open_eigenvectors)(std::filesystem::path const& path,
+                                       KnownLattice const& lattice) = nullptr;
+  /// To tell a user who forgot --format.
+  bool (*recognises_eigenvectors)(std::filesystem::path const& path) = nullptr;
 
   /// For `inspect`, and to tell a user who forgot the key `format`. All three or none.
   std::string_view kind_of_file;  // "a NumPy file"

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "core/text.hpp"
+#include "formats/lime.hpp"
 
 namespace quarkloom::formats {
 namespace hadrons {
@@ -61,6 +62,8 @@ Format const& hadrons_format() {
                                             .reverses_momenta = true,
                                             .file_in = formats::hadrons::meson_field_path,
                                             .names_a_file = hadrons::names_a_meson_field},
+                             .open_eigenvectors = hadrons::open_eigenvectors,
+                             .recognises_eigenvectors = is_lime,
                              .kind_of_file = "a file of Hadrons",
                              .recognises = hadrons::recognises,
                              .describe = hadrons::describe};

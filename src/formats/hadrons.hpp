@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "formats/eigenvector_file.hpp"
 #include "formats/stores.hpp"
 #include "hdf5/hdf5.hpp"
 
@@ -40,4 +41,8 @@ struct MesonField {
                                              std::string const& origin);
 [[nodiscard]] MesonField open_meson_field(std::filesystem::path const& path,
                                           std::string const& origin);
+
+/// Of a pack in one LIME file, or in a folder with v0.bin, v1.bin and so on.
+[[nodiscard]] EigenvectorFile open_eigenvectors(std::filesystem::path const& path,
+                                                KnownLattice const& lattice);
 }  // namespace quarkloom::formats::hadrons

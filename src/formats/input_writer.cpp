@@ -38,6 +38,8 @@ void write_elementals(std::filesystem::path const& path, ElementalData const& da
   hdf5::write_file(path, overwrite, [&](hdf5::Handle const& file) {
     write_format(file, elemental_format);
     write_id(file, data.eigenvectors_id);
+    if (data.declares_derivatives)
+      hdf5::write_fixed_attribute(file, "derivatives", derivative_convention);
     for (auto const& [elemental, values] : data.elementals) {
       std::vector<std::size_t> shape(elemental.rank + 1, data.vectors);
       shape[0] = data.nt;

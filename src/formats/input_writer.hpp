@@ -24,6 +24,7 @@ struct ElementalData {
   int vectors = 0;
   std::map<physics::Elemental, std::vector<Complex>> elementals;  // [t, i, j] or [t, i, j, k]
   std::string eigenvectors_id;                                    // not stored if empty
+  bool declares_derivatives = false;
 };
 
 /// These store the values as they are, in double precision, and treat folders and existing files as

@@ -12,6 +12,7 @@
 #include "formats/own_layout.hpp"
 #include "formats/stores.hpp"
 #include "hdf5/complex_dataset.hpp"
+#include "hdf5/metadata.hpp"
 
 namespace quarkloom::formats {
 namespace {
@@ -118,12 +119,35 @@ class OwnElementals : public ElementalStore {
     return read_eigenvectors_id(file_, path_);
   }
 
+  [[nodiscard]] bool declares_derivatives() const override {
+    return hdf5::reading(path_.string(), [&] {
+      return hdf5::string_attribute(file_, "derivatives") == derivative_convention;
+    });
+  }
+
+  [[nodiscard]] std::optional<std::array<int, 3>> lattice() const override {
+    std::array<int, 3> extents{};
+    hdf5::reading(path_.string(), [&] {
+      std::ranges::transform(extent_attributes, extents.begin(), [&](char const* name) {
+        return hdf5::integer_attribute(file_, name).value_or(0);
+      });
+    });
+    return std::ranges::min(extents) > 0 ? std::optional(extents) : std::nullopt;
+  }
+
  private:
   fs::path path_;
   hdf5::Handle file_;
 };
 
-EigenvectorFile open_own_eigenvectors(fs::path const& path) {
+EigenvectorFile open_own_eigenvectors(fs::path const& path, KnownLattice const& /*lattice*/) {
+  for (auto const* other : all_formats()) {
+    if (other->recognises_eigenvectors == nullptr || !other->recognises_eigenvectors(path))
+      continue;
+    throw InputError(
+        Problem{path.string(), "this is another program's file",
+                fmt::format("if it holds eigenvectors, pass --format {}", other->name)});
+  }
   if (files::is_npy(path)) {
     throw InputError(Problem{path.string(), "this is a NumPy file, which does not name its axes",
                              "pass --format easydistillation if they are [t, vector, z, y, x, "
@@ -147,9 +171,10 @@ EigenvectorFile open_own_eigenvectors(fs::path const& path) {
                              files::unfinished_remedy});
   }
   return {shape, dataset->place(),
-          [dataset](int time, std::span<Complex> slice) {
+          [dataset](int time, std::span<Complex> slice, int /*threads*/) {
             dataset->read_raw(time, std::span(dataset->shape()).subspan(1), slice);
             dataset->widen(slice);
+            return Checksums{};
           },
           dataset->fill()};
 }

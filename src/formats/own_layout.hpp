@@ -24,6 +24,11 @@ inline constexpr FileVersion output_format{"quarkloom-correlators", 3};
 inline constexpr FileVersion ensemble_format{"quarkloom-ensemble", 2};
 inline constexpr FileVersion hadrons_correlator_format{"quarkloom-hadrons-correlators", 1};
 
+/// Root attributes of elementals: the value of `derivatives`, and the names of the lattice's
+/// extents.
+inline constexpr char const* derivative_convention = "left-right";
+inline constexpr std::array extent_attributes{"lx", "ly", "lz"};
+
 void write_format(hdf5::Handle const& file, FileVersion const& format);
 
 /// Throws InputError if the file states a version that cannot be read. It need not state one.

@@ -53,6 +53,12 @@ class ElementalStore {
 
   /// Empty if it is not recorded.
   [[nodiscard]] virtual std::string eigenvectors_id() const { return {}; }
+
+  /// See physics::DeclaredDerivatives.
+  [[nodiscard]] virtual bool declares_derivatives() const { return false; }
+
+  /// The sites along x, y and z, if they are recorded.
+  [[nodiscard]] virtual std::optional<std::array<int, 3>> lattice() const { return {}; }
 };
 
 /// For a Format: makes a store from the arguments of `open`.

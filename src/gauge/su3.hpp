@@ -48,6 +48,16 @@ inline ColourMatrix adjoint(ColourMatrix const& a) {
 
 inline Complex trace(ColourMatrix const& a) { return a(0, 0) + a(1, 1) + a(2, 2); }
 
+/// As in SU(3), from the first two.
+inline ColourMatrix with_third_row(ColourMatrix a) {
+  for (int c = 0; c < colours; ++c) {
+    int const m = (c + 1) % colours;
+    int const n = (c + 2) % colours;
+    a(2, c) = std::conj(a(0, m) * a(1, n) - a(0, n) * a(1, m));
+  }
+  return a;
+}
+
 /// The element of SU(3) that Gram-Schmidt makes of the first two rows. Not gauge covariant.
 inline ColourMatrix unitarised(ColourMatrix a) {
   auto const dot = [&](int m, int n) {
@@ -62,11 +72,6 @@ inline ColourMatrix unitarised(ColourMatrix a) {
   Complex const overlap = dot(0, 1);
   for (int c = 0; c < colours; ++c) a(1, c) -= overlap * a(0, c);
   normalise(1);
-  for (int c = 0; c < colours; ++c) {
-    int const m = (c + 1) % colours;
-    int const n = (c + 2) % colours;
-    a(2, c) = std::conj(a(0, m) * a(1, n) - a(0, n) * a(1, m));
-  }
-  return a;
+  return with_third_row(a);
 }
 }  // namespace quarkloom::gauge

@@ -123,15 +123,13 @@ NodeId Builder::input(int input, std::uint16_t blocks, tensor::Layout const& lay
   auto const [at, is_new] = inputs_.try_emplace(input);
   if (!is_new) return at->second;
   auto const& properties = catalog_->inputs()[input];
-  bool const antisymmetric = properties.symmetry == tensor::Symmetry::antisymmetric;
   dag_->inputs[input] = layout;
-  return at->second =
-             add({.layout = layout,
-                  .members = std::uint32_t(std::popcount(blocks)),
-                  .scope = properties.scope,
-                  .antisymmetric_axes = std::uint8_t(antisymmetric ? bit(layout.rank) - 1 : 0),
-                  .input = input,
-                  .blocks = blocks});
+  return at->second = add({.layout = layout,
+                           .members = std::uint32_t(std::popcount(blocks)),
+                           .scope = properties.scope,
+                           .antisymmetric_axes = std::uint8_t(properties.antisymmetric_axes),
+                           .input = input,
+                           .blocks = blocks});
 }
 
 CouplingId Builder::turned(CouplingId id, bool swapped, bool conjugate) {

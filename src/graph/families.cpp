@@ -10,9 +10,9 @@ namespace quarkloom::graph {
 namespace {
 using tensor::Index;
 
-/// What a vertex's label means for the choice of contraction order. The higher bits are its scope,
-/// and perhaps its spin table.
-enum Role : std::uint8_t { antisymmetric = 1, rare = 2, first_scope_bit = 4, first_spin_bit = 16 };
+/// What a vertex's label means for the choice of contraction order. The lowest bits are its
+/// antisymmetric ports, and the higher ones its scope and perhaps its spin table.
+enum Role : std::uint8_t { rare = 8, first_scope_bit = 16, first_spin_bit = 64 };
 
 /// Of a placement. The least is chosen.
 struct Rank {
@@ -35,8 +35,8 @@ std::vector<double> count_uses(tensor::Expressions const& expressions) {
   std::vector<double> uses(expressions.catalog.inputs().size());
   for (auto const& variant : expressions.variants) {
     for (auto const& [label, count] : counts) {
-      if (label >= variant.size() || variant[label] == 0) continue;
-      double& most = uses[expressions.catalog.filling(variant[label]).input];
+      if (label >= variant.size() || variant[label].label == 0) continue;
+      double& most = uses[expressions.catalog.filling(variant[label].label).input];
       most = std::max(most, count);
     }
   }
@@ -68,15 +68,16 @@ void Families::rank_labels() {
     mean.total += uses[input];
     mean.count += uses[input] > 0;
   }
-  for (std::size_t id = 0; id < uses.size(); ++id) {
-    auto const& input = catalog.inputs()[id];
-    auto const [total, count] = means[{input.scope, input.rank}];
-    roles_.push_back((input.symmetry == tensor::Symmetry::antisymmetric ? antisymmetric : 0) +
-                     (uses[id] * count <= 2 * total ? rare : 0) +
-                     first_scope_bit * static_cast<int>(input.scope));
-  }
   std::vector<tensor::Label> labels(catalog.labels());
   std::iota(labels.begin(), labels.end(), 1);
+  roles_.resize(labels.size() + 1);
+  for (auto const label : labels) {
+    auto const& input = catalog.input_of(label);
+    auto const [total, count] = means[{input.scope, input.rank}];
+    roles_[label] = catalog.antisymmetric_ports(label) +
+                    (uses[catalog.filling(label).input] * count <= 2 * total ? rare : 0) +
+                    first_scope_bit * static_cast<int>(input.scope);
+  }
   std::ranges::stable_sort(labels, {}, [&](auto id) { return -uses[catalog.filling(id).input]; });
   precedence_.resize(labels.size() + 1);
   for (std::size_t k = 0; k < labels.size(); ++k) precedence_[labels[k]] = k + 1;
@@ -89,12 +90,16 @@ std::vector<tensor::Placement> const& Families::placements(std::uint32_t shape) 
   return forms_[shape].placements;
 }
 
-std::uint32_t Families::enrol(tensor::Piece const& piece, Index const& labels) {
+std::uint32_t Families::enrol(tensor::Piece const& piece, Index const& labels,
+                              Complex& coefficient) {
   int const vertices = expressions_->shapes[piece.shape].vertices();
   Index own{};
-  for (int k = 0; k < vertices; ++k)
-    own[k] =
+  for (int k = 0; k < vertices; ++k) {
+    auto const [label, sign] =
         expressions_->variants[piece.arguments[k].variant][labels[piece.arguments[k].position]];
+    own[k] = label;
+    if (sign < 0) coefficient = -coefficient;
+  }
   std::array<std::uint32_t, 1 + 2 * tensor::max_vertices> key{piece.shape};
   std::ranges::copy(own, key.begin() + 1);
   if (!joint_spins_) std::ranges::copy(piece.spins, key.begin() + 1 + vertices);
@@ -120,7 +125,7 @@ Families::Enrolment Families::place(tensor::Piece const& piece, Index const& lab
       int const vertex = placement.vertices[k];
       auto const label =
           catalog.moved(labels[vertex], placement.orders[vertex], placement.conjugate).label;
-      key.roles[k] = roles_[catalog.filling(label).input];
+      key.roles[k] = roles_[label];
       if (!joint_spins_) {
         key.roles[k] +=
             first_spin_bit *
@@ -148,10 +153,9 @@ void Families::add_family(tensor::Network network, Index const& example) {
   auto const& catalog = expressions_->catalog;
   Family& family = families_.emplace_back();
   for (int vertex = 0; vertex < network.vertices(); ++vertex) {
-    auto const& input = catalog.input_of(example[vertex]);
-    family.scopes.push_back(input.scope);
-    if (input.symmetry == tensor::Symmetry::antisymmetric)
-      family.antisymmetric_vertices |= tensor::bit(vertex);
+    family.scopes.push_back(catalog.input_of(example[vertex]).scope);
+    family.antisymmetric_ports |= std::uint64_t{catalog.antisymmetric_ports(example[vertex])}
+                                  << tensor::edge_at(vertex, 0);
   }
   for (auto const& line : network.lines)
     family.scopes.push_back(catalog.inputs()[line.input].scope);

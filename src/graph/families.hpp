@@ -17,8 +17,8 @@ struct Target {
 
 struct Family {
   tensor::Network network;
-  tensor::Slots antisymmetric_vertices = 0;
-  std::vector<tensor::Scope> scopes;  // of each slot
+  std::uint64_t antisymmetric_ports = 0;  // a bit for each tensor::edge_at()
+  std::vector<tensor::Scope> scopes;      // of each slot
   tensor::SumTable labels;
   std::vector<Target> targets;  // for the first sums in `labels`
 };
@@ -37,8 +37,10 @@ class Families {
   Families(tensor::Expressions const& expressions, tensor::Canonicaliser& canonicaliser,
            tensor::SpinMoves& moves, bool joint_spins);
 
-  /// For a piece whose arguments refer to `labels`. Equal networks get equal numbers.
-  std::uint32_t enrol(tensor::Piece const& piece, tensor::Index const& labels);
+  /// For a piece whose arguments refer to `labels`. Networks that are equal up to a sign get equal
+  /// numbers, and `coefficient` takes that sign.
+  std::uint32_t enrol(tensor::Piece const& piece, tensor::Index const& labels,
+                      Complex& coefficient);
   [[nodiscard]] Enrolment const& enrolment(std::uint32_t id) const { return enrolments_[id]; }
 
   [[nodiscard]] std::vector<tensor::Placement> const& placements(std::uint32_t shape);
@@ -54,7 +56,7 @@ class Families {
   tensor::SpinMoves* moves_;
   bool joint_spins_;
   std::vector<tensor::Form> forms_;        // of each shape
-  std::vector<std::uint16_t> roles_;       // of each input
+  std::vector<std::uint16_t> roles_;       // of each label
   std::vector<std::uint16_t> precedence_;  // of each label
   tensor::Interner enrolment_ids_, family_ids_;
   std::vector<Enrolment> enrolments_;

@@ -15,7 +15,7 @@ void Orders::add(Family& family, Space const& space, Tree const& tree,
       contraction.left = self(self, option.left);
       if (option.right != Option::none) {
         contraction.right = self(self, option.right);
-        contraction.pair = antisymmetric_pair(family.network, family.antisymmetric_vertices,
+        contraction.pair = antisymmetric_pair(family.network, family.antisymmetric_ports,
                                               subset_of(option.left), subset_of(option.right));
       }
     }

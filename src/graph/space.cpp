@@ -135,7 +135,7 @@ class Space::Explorer {
 
   [[nodiscard]] double cost_of_product(Subset const& left, Subset const& right) const {
     bool const halved =
-        antisymmetric_pair(*network_, family_->antisymmetric_vertices, left, right) != 0;
+        antisymmetric_pair(*network_, family_->antisymmetric_ports, left, right) != 0;
     double const moved =
         elements(left.open) + elements(right.open) + elements(left.open ^ right.open);
     return elements(left.open | right.open) / (halved ? 2 : 1) + cost_of_moving * moved;

@@ -102,13 +102,17 @@ tensor::Part label_part(tensor::Network const& network, tensor::Slots slots, boo
   return {static_cast<std::uint16_t>(slots & (bit(network.vertices()) - 1)), summed};
 }
 
-Edges antisymmetric_pair(tensor::Network const& network, tensor::Slots antisymmetric_vertices,
+Edges antisymmetric_pair(tensor::Network const& network, std::uint64_t antisymmetric_ports,
                          Subset const& left, Subset const& right) {
+  if (antisymmetric_ports == 0) return 0;
+  Edges antisymmetric = 0;
+  for (auto rest = antisymmetric_ports; rest != 0; rest &= rest - 1)
+    antisymmetric |= bit(network.index_at(std::countr_zero(rest)));
   Edges const inner = left.open & right.open;
   for (Edges const group : {inner, left.open ^ right.open}) {
     for (int vertex = 0; vertex < network.vertices(); ++vertex) {
-      if (!has(antisymmetric_vertices & (left.slots | right.slots), vertex)) continue;
-      Edges const pair = lowest_two(edges_of_vertex(network, vertex) & group);
+      if (!has(left.slots | right.slots, vertex)) continue;
+      Edges const pair = lowest_two(edges_of_vertex(network, vertex) & antisymmetric & group);
       if (pair != 0) return pair;
     }
   }

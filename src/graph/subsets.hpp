@@ -44,6 +44,6 @@ enum class SpinSums : std::uint8_t {
 /// Two indices of a product in which an operand is antisymmetric, or none. Only half of their
 /// values need to be computed or summed over.
 [[nodiscard]] Edges antisymmetric_pair(tensor::Network const& network,
-                                       tensor::Slots antisymmetric_vertices, Subset const& left,
+                                       std::uint64_t antisymmetric_ports, Subset const& left,
                                        Subset const& right);
 }  // namespace quarkloom::graph

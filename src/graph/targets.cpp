@@ -120,7 +120,7 @@ class TargetFinder {
     parts_.clear();
     for (std::size_t k = 0; k < topology.pieces.size(); ++k) {
       auto const& piece = expressions_->pieces[topology.pieces[k].front()];
-      std::uint32_t const id = families_.enrol(piece, labels.index);
+      std::uint32_t const id = families_.enrol(piece, labels.index, coefficient);
       auto const& enrolment = families_.enrolment(id);
       auto const& placements = families_.placements(piece.shape);
       topology.selections[k].resize(placements.size());

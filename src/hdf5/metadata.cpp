@@ -107,6 +107,10 @@ void write_attribute(Handle const& object, char const* name, int value) {
   create_attribute(object, name, H5T_NATIVE_INT, {}, &value);
 }
 
+void write_attribute(Handle const& object, char const* name, double value) {
+  create_attribute(object, name, H5T_NATIVE_DOUBLE, {}, &value);
+}
+
 void write_attribute(Handle const& object, char const* name, std::string const& value) {
   char const* const text = value.c_str();
   create_attribute(object, name, variable_string_type().id(), {}, static_cast<void const*>(&text));

@@ -16,6 +16,7 @@ namespace quarkloom::hdf5 {
 [[nodiscard]] std::optional<std::string> string_attribute(Handle const& object, char const* name);
 
 void write_attribute(Handle const& object, char const* name, int value);
+void write_attribute(Handle const& object, char const* name, double value);
 void write_attribute(Handle const& object, char const* name, std::string const& value);
 
 /// Of fixed length, which is safe to read from a damaged file, but which h5py shows as bytes.

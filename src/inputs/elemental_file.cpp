@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <array>
+#include <bit>
 #include <cmath>
 #include <utility>
 
@@ -39,13 +40,26 @@ struct Departure {
   }
 };
 
+std::string describe_symmetry(physics::Elemental const& elemental) {
+  constexpr physics::DeclaredDerivatives declared{true, true};
+  bool const is_local = elemental.name == physics::local_elemental;
+  if (auto const adjoint = physics::adjoint_of(elemental, declared)) {
+    return is_local ? "Phi(-p) = Phi(p)^dagger"
+                    : fmt::format("{}(-p) = {}{}(p)^dagger", adjoint->elemental.name,
+                                  adjoint->sign < 0 ? "-" : "", elemental.name);
+  }
+  if (is_local) return "total antisymmetry";
+  return physics::antisymmetric_axes(elemental, declared) % 2 == 1 ? "antisymmetry in i and j"
+                                                                   : "antisymmetry in j and k";
+}
+
 Problem asymmetric(std::string const& place, int time, std::string const& symmetry, double miss) {
   return {place,
           fmt::format("time slice {} misses {} by {:.1e} (relative Frobenius norm), and the limit "
                       "is {:.0e}",
                       time, symmetry, miss, symmetry_tolerance),
           "check how the elementals were computed; store those without this symmetry under "
-          "another name than local, and pick them with elemental=NAME"};
+          "another name than local or D..., and pick them with elemental=NAME"};
 }
 
 void check_slices(files::ComplexArray const& dataset, int nt, std::vector<int> const& slices) {
@@ -93,11 +107,13 @@ std::unique_ptr<files::ComplexArray> ElementalFile::open_dataset(
   return dataset;
 }
 
-void ElementalFile::open_needed(std::map<int, ElementalNeeds> const& needs, int nt,
+void ElementalFile::open_needed(std::map<int, ElementalNeeds> const& needs,
+                                physics::DeclaredDerivatives derivatives, int nt,
                                 std::vector<int> const& slices, Problems& problems) {
   std::map<physics::Elemental, int> index_of;
   for (auto const& [k, need] : needs) index_of.emplace(need.elemental, k);
 
+  auto const lattice = store_->lattice();
   std::vector<ElementalNeeds> missing;
   files::DatasetFaults faults;
   for (auto const& need : needs) {
@@ -111,10 +127,12 @@ void ElementalFile::open_needed(std::map<int, ElementalNeeds> const& needs, int 
         return;
       }
       entry.kind.fill = entry.dataset->fill();
-      auto const opposite =
-          index_of.find({2, elemental.name, formats::reversed(elemental.momentum)});
-      if (entry.is_local() && elemental.rank == 2 && opposite != index_of.end()) {
-        entry.opposite = opposite->second;
+      entry.kind.may_vanish = lattice && physics::vanishes_on(elemental, *lattice);
+      entry.antisymmetric_axes = physics::antisymmetric_axes(elemental, derivatives);
+      if (auto const adjoint = physics::adjoint_of(elemental, derivatives);
+          adjoint && index_of.contains(adjoint->elemental)) {
+        entry.opposite = index_of.at(adjoint->elemental);
+        entry.opposite_sign = adjoint->sign;
       }
       check_slices(*entries_.emplace(need.first, std::move(entry)).first->second.dataset, nt,
                    slices);
@@ -235,7 +253,7 @@ bool ElementalFile::convert_on(tensor::Converter& device, int elemental, std::si
   auto const& entry = entries_.at(elemental);
   auto const& other = partner(elemental) != nullptr ? *partner(elemental) : entry;
   std::size_t const size = entry.slice_size(vectors);
-  bool const is_antisymmetric = entry.is_local() && entry.kind.elemental.rank == 3;
+  bool const is_antisymmetric = entry.antisymmetric_axes == physics::all_three_axes;
   auto const survey = device.convert(
       {.symmetry = is_antisymmetric ? Symmetry::antisymmetric
                    : entry.opposite ? Symmetry::adjoint
@@ -245,7 +263,8 @@ bool ElementalFile::convert_on(tensor::Converter& device, int elemental, std::si
        .rows = size / vectors,
        .columns = vectors,
        .results = {block},
-       .noise = elemental_noise});
+       .noise = elemental_noise,
+       .mirror_sign = 1.0 * entry.opposite_sign});
   Departure const with_margin{std::max(survey.norm, survey.mirror_norm), 2 * survey.miss, size,
                               false};
   if (!std::isfinite(survey.norm + survey.mirror_norm) || !with_margin.acceptable()) return false;
@@ -254,24 +273,17 @@ bool ElementalFile::convert_on(tensor::Converter& device, int elemental, std::si
           (&other == &entry || is_plainly_whole(survey.mirror_norm, survey.oddities, other.kind)));
 }
 
-void ElementalFile::convert(ElementalRequest const& request, std::size_t vectors,
-                            std::span<Complex> staging, Complex* block,
-                            tensor::Converter* device) const {
-  if (device != nullptr) {
-    if (convert_on(*device, request.elemental, vectors, staging, block)) return;
-    block = nullptr;
-  }
+void ElementalFile::convert_in_place(ElementalRequest const& request, std::size_t vectors,
+                                     std::span<Complex> staging) const {
   auto const& entry = entries_.at(request.elemental);
   auto const slice = staging.first(entry.slice_size(vectors));
   Departure departure{entry.widen_and_measure(request.time, vectors, slice), 0, slice.size(),
                       entry.dataset->single_precision()};
-
-  if (entry.is_local() && entry.dataset->shape().size() == 4) {
+  if (entry.antisymmetric_axes == physics::all_three_axes) {
     departure.miss = antisymmetrise(slice.data(), slice.data(), vectors);
-    if (!departure.acceptable()) {
-      throw InputError(asymmetric(entry.dataset->place(), request.time, "total antisymmetry",
-                                  departure.relative()));
-    }
+  } else if (entry.antisymmetric_axes != 0) {
+    departure.miss =
+        antisymmetrise_pair(slice.data(), vectors, std::countr_zero(entry.antisymmetric_axes));
   } else if (entry.opposite) {
     auto const mirror = staging.last(slice.size());
     if (auto const* other = partner(request.elemental)) {
@@ -280,12 +292,30 @@ void ElementalFile::convert(ElementalRequest const& request, std::size_t vectors
           std::max(departure.norm, other->widen_and_measure(request.time, vectors, mirror));
       departure.single_precision |= other->dataset->single_precision();
     }
-    departure.miss = average_with_adjoint(slice.data(), mirror.data(), vectors);
-    if (!departure.acceptable()) {
-      throw InputError(asymmetric(entry.dataset->place(), request.time, "Phi(-p) = Phi(p)^dagger",
-                                  departure.relative()));
-    }
+    departure.miss =
+        average_with_adjoint(slice.data(), mirror.data(), vectors, entry.opposite_sign);
   }
-  if (block != nullptr) std::ranges::copy(slice, block);
+  if (departure.acceptable()) return;
+  throw InputError(asymmetric(entry.dataset->place(), request.time,
+                              describe_symmetry(entry.kind.elemental), departure.relative()));
+}
+
+void ElementalFile::convert(ElementalRequest const& request, std::size_t vectors,
+                            std::span<Complex> staging, Complex* block,
+                            tensor::Converter* device) const {
+  auto const& entry = entries_.at(request.elemental);
+  // A device has no conversion for an antisymmetric pair, and takes the host's result.
+  bool const on_device = device != nullptr && std::popcount(entry.antisymmetric_axes) != 2;
+  if (on_device && convert_on(*device, request.elemental, vectors, staging, block)) return;
+  convert_in_place(request, vectors, staging);
+  if (on_device || block == nullptr) return;
+  if (device == nullptr) {
+    std::ranges::copy(staging.first(entry.slice_size(vectors)), block);
+  } else {
+    device->convert({.own = {staging.data()},
+                     .rows = vectors * vectors,
+                     .columns = vectors,
+                     .results = {block}});
+  }
 }
 }  // namespace quarkloom::inputs

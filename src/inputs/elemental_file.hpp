@@ -23,6 +23,8 @@ class ElementalFile {
   [[nodiscard]] std::filesystem::path const& path() const { return path_; }
   [[nodiscard]] std::string const& eigenvectors_id() const { return eigenvectors_id_; }
 
+  [[nodiscard]] bool declares_derivatives() const { return store_->declares_derivatives(); }
+
   /// The momenta of each elemental of a rank, by name. The shortest momenta come first.
   [[nodiscard]] std::map<std::string, std::vector<physics::Momentum>> contents(int rank) const;
 
@@ -32,8 +34,9 @@ class ElementalFile {
 
   /// Keeps `needs` open under their indices, and adds a problem for all that is amiss. `nt` is 0 if
   /// it is not known.
-  void open_needed(std::map<int, ElementalNeeds> const& needs, int nt,
-                   std::vector<int> const& slices, Problems& problems);
+  void open_needed(std::map<int, ElementalNeeds> const& needs,
+                   physics::DeclaredDerivatives derivatives, int nt, std::vector<int> const& slices,
+                   Problems& problems);
 
   [[nodiscard]] std::map<int, files::ComplexArray const*> opened() const;
 
@@ -59,21 +62,25 @@ class ElementalFile {
     std::unique_ptr<files::ComplexArray> dataset;
     ElementalKind kind;
     bool zeros_are_meant = false;
-    std::optional<int> opposite;  // of a local meson, the index of -p if that is needed too
+    std::optional<int> opposite;  // of a meson, the index of its adjoint if that is needed too
+    int opposite_sign = 1;
+    unsigned antisymmetric_axes = 0;
     mutable BlankRows blank_rows{"time slice"};  // only read() touches this
 
-    [[nodiscard]] bool is_local() const { return kind.elemental.name == physics::local_elemental; }
     [[nodiscard]] std::size_t slice_size(std::size_t vectors) const;
     void read(int time, std::size_t vectors, std::span<Complex> slice) const;
     [[nodiscard]] double widen_and_measure(int time, std::size_t vectors,
                                            std::span<Complex> slice) const;
   };
 
-  /// The elemental of a request's -p if that is another dataset, and otherwise null.
+  /// The adjoint of a request's elemental if that is another dataset, and otherwise null.
   [[nodiscard]] Dataset const* partner(int elemental) const;
   /// Returns whether the values are plainly sound, so that the host's checks would pass them.
   bool convert_on(tensor::Converter& device, int elemental, std::size_t vectors,
                   std::span<Complex const> raw, Complex* block) const;
+  /// Checks and symmetrises the values in double precision, at the start of `staging`.
+  void convert_in_place(ElementalRequest const& request, std::size_t vectors,
+                        std::span<Complex> staging) const;
   void report_missing(std::vector<ElementalNeeds> const& missing, Problems& problems) const;
 
   std::filesystem::path path_;

@@ -99,7 +99,9 @@ char const* forbidden_vanishing(std::span<Complex const> slice, std::size_t n,
   auto const counts = [](Complex z) { return !(files::size_of(z) < files::negligible); };
   if ((elemental.rank == 3 && n < 3) || std::ranges::any_of(slice, counts)) return nullptr;
   if (at_rest) return "a local baryon at rest never does";
-  return kind.on_gauge_field ? "the perambulators are not those of the free field" : nullptr;
+  return kind.on_gauge_field && !kind.may_vanish
+             ? "the perambulators are not those of the free field"
+             : nullptr;
 }
 
 bool is_plainly_whole(double norm, double oddities, ElementalKind const& kind) {

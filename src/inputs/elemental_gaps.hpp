@@ -16,6 +16,7 @@ struct ElementalKind {
   physics::Elemental elemental;
   files::Fill fill;
   bool on_gauge_field = false;  // then no selection rule makes it vanish
+  bool may_vanish = false;      // on any field; see physics::vanishes_on()
 };
 
 /// Why a slice of finite values for n vectors must not be zero, or null if it may be or is not.

@@ -81,7 +81,7 @@ void Inputs::State::open_elementals(bool baryons, Problems& problems) {
   problems.collect([&] {
     auto file = baryons ? ElementalFile(path, needs.baryons_place)
                         : ElementalFile(path, needs.elementals_place, needs.elementals_layout);
-    file.open_needed(wanted, geometry.nt, times.slices, problems);
+    file.open_needed(wanted, needs.derivatives, geometry.nt, times.slices, problems);
     elementals.emplace(baryons, std::move(file));
   });
 }

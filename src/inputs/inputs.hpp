@@ -16,7 +16,7 @@
 #include "core/numbered_path.hpp"
 #include "formats/format.hpp"
 #include "physics/boundary.hpp"
-#include "physics/operator.hpp"
+#include "physics/derivatives.hpp"
 #include "physics/spin.hpp"
 #include "physics/vouched.hpp"
 #include "provenance/fingerprint.hpp"
@@ -66,6 +66,7 @@ struct Needs {
   std::string baryons_place;
   std::vector<int> backward;  // source times whose separations count downward
   std::string backward_place;
+  physics::DeclaredDerivatives derivatives;  // whose symmetries the plan relies on
 };
 
 /// The 16 spin blocks, [sink vector, source vector] each, of g5 tau(to, from) in the Dirac-Pauli
@@ -77,8 +78,8 @@ struct LineRequest {
   bool is_reflected = false;  // for a backward source; see SpinRotation
 };
 
-/// One block, [i, j] or [i, j, k]. A local baryon is checked and made exactly antisymmetric. A
-/// local meson is checked against Phi(-p)^dagger and averaged with it if -p is among the needs too.
+/// One block, [i, j] or [i, j, k]. A baryon's antisymmetry is checked and made exact. A meson is
+/// checked against its physics::adjoint_of(), and averaged with it, if that is among the needs too.
 struct ElementalRequest {
   int elemental = 0;  // index into Needs::elementals
   int time = 0;

@@ -67,7 +67,7 @@ bool all_zero(std::span<Complex const> values) {
   return std::ranges::all_of(values, [](Complex z) { return z == 0.0; });
 }
 
-double average_with_adjoint(Complex* a, Complex* b, std::size_t n) {
+double average_with_adjoint(Complex* a, Complex* b, std::size_t n, double sign) {
   bool const same = a == b;
   double miss = 0;
   for (std::size_t first = 0; first < n; first += tile) {
@@ -75,15 +75,35 @@ double average_with_adjoint(Complex* a, Complex* b, std::size_t n) {
       std::size_t const end = std::min(first + tile, same ? j + 1 : n);
       for (std::size_t i = first; i < end; ++i) {
         Complex const x = a[i * n + j];
-        Complex const y = std::conj(b[j * n + i]);
+        Complex const y = sign * std::conj(b[j * n + i]);
         miss += (same && i != j ? 2 : 1) * square(x - y);
         Complex const mean = 0.5 * (x + y);
         a[i * n + j] = mean;
-        b[j * n + i] = std::conj(mean);
+        b[j * n + i] = sign * std::conj(mean);
       }
     }
   }
   return miss;
+}
+
+double antisymmetrise_pair(Complex* tensor, std::size_t n, int first) {
+  std::size_t const matrices = first == 0 ? 1 : n;
+  std::size_t const run = n / matrices;
+  double removed = 0;
+  for (std::size_t row = 0; row < matrices * n; ++row) {
+    std::size_t const i = row % n;
+    for (std::size_t j = 0; j <= i; ++j) {
+      Complex* const lower = tensor + (row * n + j) * run;
+      Complex* const upper = tensor + ((row - i + j) * n + i) * run;
+      for (std::size_t k = 0; k < run; ++k) {
+        Complex const mean = 0.5 * (lower[k] - upper[k]);
+        removed += (i == j ? 1 : 2) * square(lower[k] - mean);
+        upper[k] = -mean;
+        lower[k] = mean;
+      }
+    }
+  }
+  return removed;
 }
 
 double antisymmetrise(Complex const* in, Complex* out, std::size_t n) {

@@ -22,7 +22,7 @@ endfunction()
 quarkloom_kernels(back_end USES tensor PRIVATE quarkloom::blas WITH_KOKKOS kokkos_session.cpp)
 quarkloom_kernels(contraction USES kernels/back_end EXCLUDE gpu/cuda_vendor.cpp
                   WITH_KOKKOS gpu/kokkos_launcher.cpp)
-quarkloom_kernels(elementals USES physics kernels/contraction WITH_KOKKOS gpu_factors.cpp)
+quarkloom_kernels(elementals USES physics gauge kernels/contraction WITH_KOKKOS gpu_factors.cpp)
 quarkloom_kernels(kmeans USES kernels/back_end WITH_KOKKOS steps.cpp)
 quarkloom_kernels(tridiagonal USES kernels/back_end WITH_KOKKOS teams.cpp)
 

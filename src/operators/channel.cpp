@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <numeric>
 #include <set>
+#include <span>
 
 #include "core/error.hpp"
 #include "deck/names.hpp"
@@ -56,33 +57,104 @@ Channel::Channel(Request request, Table const& table)
       max_p2_(request_.max_p2.value_or(std::max(1, squared(request_.momentum)))) {
   if (request_.twice_isospin.value_or(0) < 0)
     throw InputError(Problem{"--isospin", "it is negative", "give a component as i3"});
-  auto const standard = orient(request_.momentum).standard;
-  irreps_ = physics::irreps_of(standard);
-  std::set<std::multiset<Multiplet const*>> seen;
-  std::vector<Multiplet const*> used;
-  for (auto const& product : request_.products) {
-    auto const& hadrons =
-        spaces_.emplace_back(hadrons_of(product, max_p2_, table), standard, max_p2_).hadrons;
-    if (!seen.emplace(hadrons.begin(), hadrons.end()).second) {
-      throw InputError(Problem{"--hadrons", deck::quote(product) + " is repeated",
-                               "give each product once; in a deck, one with commas needs quotes"});
-    }
-    if (spaces_.back().quark_numbers() != spaces_.front().quark_numbers()) {
-      throw InputError(Problem{
-          "--hadrons",
-          fmt::format("{} and {} differ in flavor or baryon number, so they share no channel",
-                      deck::quote(request_.products.front()), deck::quote(product)),
-          "check which are antiparticles, such as Kbar, and in a deck that a product with commas "
-          "has quotes"});
-    }
-    used.insert(used.end(), hadrons.begin(), hadrons.end());
+  irreps_ = physics::irreps_of(orient(request_.momentum).standard);
+  add_singles(table);
+  add_products(table);
+  if (spaces_.empty())
+    throw InputError(Problem{"--hadrons", "none are given", "name some, or a basis with single"});
+  check_hadrons();
+}
+
+void Channel::add_singles(Table const& table) {
+  auto const& [names, derivatives, has_hybrids] = request_.singles;
+  if (names.empty() && (derivatives != 0 || !has_hybrids)) {
+    throw InputError(Problem{derivatives != 0 ? "--derivatives" : "--single",
+                             "there is no basis of single hadrons to apply that to",
+                             "name its flavor with single, by a hadron such as pi"});
   }
-  check_independent(used);
+  for (auto const& name : names) {
+    auto const& example = table.find(name, "--single");
+    int const most =
+        example.is_baryon ? physics::most_baryon_derivatives : physics::most_meson_derivatives;
+    if (derivatives < 0 || derivatives > most) {
+      throw InputError(Problem{"--derivatives", fmt::format("their number is {}", derivatives),
+                               fmt::format("for {}, give 0 to {}", deck::quote(name), most)});
+    }
+    for (int count = 0; count <= derivatives; ++count) {
+      for (auto const& hadron : table.basis(example, count)) {
+        if (has_hybrids || !hadron.continuum.value().is_hybrid) add_space({&hadron}, name, table);
+      }
+    }
+  }
+  single_spaces_ = spaces_.size();
+}
+
+void Channel::add_products(Table const& table) {
+  for (auto const& product : request_.products)
+    add_space(hadrons_of(product, max_p2_, table), product, table);
+}
+
+void Channel::add_space(std::vector<Multiplet const*> const& hadrons, std::string const& name,
+                        Table const& table) {
+  auto const has = [&](std::vector<Multiplet const*> const& list) {
+    return std::ranges::any_of(spaces_, [&](ProductSpace const& earlier) {
+      return std::ranges::is_permutation(earlier.hadrons, list);
+    });
+  };
+  if (has(hadrons)) {
+    throw InputError(Problem{"--hadrons", deck::quote(name) + " is repeated",
+                             "give each product once; in a deck, one with commas needs quotes"});
+  }
+  if (spaces_.empty()) {
+    first_name_ = name;
+  } else if (quark_numbers(hadrons) != quark_numbers(spaces_.front().hadrons)) {
+    throw InputError(Problem{
+        "--hadrons",
+        fmt::format("{} and {} differ in flavor or baryon number, so they share no channel",
+                    deck::quote(first_name_), deck::quote(name)),
+        "check which are antiparticles, such as Kbar, and in a deck that a product with commas "
+        "has quotes"});
+  }
+  std::optional<GParity> parity;
+  if (request_.g_parity) {
+    if (quark_numbers(hadrons) != QuarkNumbers{}) {
+      throw InputError(Problem{"--g-parity",
+                               fmt::format("the flavor of {} has no G-parity", deck::quote(name)),
+                               "leave it out: it needs as many quarks as antiquarks of u and d, "
+                               "and of each other flavor"});
+    }
+    parity.emplace(*request_.g_parity);
+    for (auto const* hadron : hadrons)
+      parity->images.push_back(&table.conjugate_of(*hadron, hadrons));
+    if (has(parity->images)) return;
+  }
+  spaces_.emplace_back(hadrons, orient(request_.momentum).standard, max_p2_, parity);
+}
+
+// Products of different numbers of hadrons cannot depend on each other. A basis is independent in
+// itself, and its local hadrons show whether it repeats another.
+void Channel::check_hadrons() const {
+  Each<std::vector<Multiplet const*>> used;
+  int derivatives = 0;
+  for (auto const& space : products()) {
+    if (space.hadrons.size() == 1)
+      derivatives = std::max(derivatives, space.hadrons[0]->derivatives);
+  }
+  for (std::size_t k = 0; k < spaces_.size(); ++k) {
+    auto const& space = spaces_[k];
+    if (k < single_spaces_ && space.hadrons[0]->derivatives > derivatives) continue;
+    auto& list = used.at(space.hadrons.size() - 1);
+    list.insert(list.end(), space.hadrons.begin(), space.hadrons.end());
+    if (space.parity)
+      list.insert(list.end(), space.parity->images.begin(), space.parity->images.end());
+  }
+  for (auto const& list : used) check_independent(list);
 }
 
 std::vector<int> Channel::isospins() const {
   std::set<int> found;
-  for (auto const& space : spaces_) {
+  for (auto const& space :
+       std::span(spaces_).first(single_spaces_ > 0 ? single_spaces_ : spaces_.size())) {
     auto const own = space.twice_isospins();
     for (int total = std::reduce(own.begin(), own.end()); total >= 0; total -= 2) {
       if (!physics::couple(own, total, total).empty()) found.insert(total);
@@ -168,6 +240,13 @@ Definitions Channel::define(std::vector<Projection> const& projections, Irrep co
     }
   }
   return definitions;
+}
+
+std::string Projection::name_by_spin() const {
+  auto const& hadron = *space->hadrons.front();
+  if (space->hadrons.size() > 1 || !hadron.continuum) return {};
+  if (!space->helicities) return hadron.name;
+  return hadron.name + "_h" + half_integer_in_name(hadron.spins() - 1 - 2 * seed.spins[0]);
 }
 
 std::string momentum_in_name(physics::Momentum const& momentum) {

@@ -32,7 +32,10 @@ std::vector<Momentum> directions_of(Momentum const& momentum) {
 /// By the hadrons' p^2, so that a higher limit on those leaves the names as they were.
 void give_names(std::vector<Projection>& projections, std::string const& correlator) {
   std::map<std::string, int> seen;
-  for (auto& [space, orbit, seed, name] : projections) {
+  for (auto& each : projections) {
+    auto& [space, orbit, seed, name] = each;
+    name = correlator + '_' + each.name_by_spin();
+    if (!name.ends_with('_')) continue;
     name = fmt::format("{}_{}", correlator, joined_hadrons(*space, "_"));
     for (std::size_t k = 0; k < space->hadrons.size(); ++k)
       name += fmt::format("_{}", squared(orbit->momenta.at(k)));
@@ -88,7 +91,9 @@ class ChannelExpander {
                        .twice_isospin = written.twice_isospin,
                        .twice_third = written.twice_third,
                        .momentum = momentum,
-                       .max_p2 = written.max_p2},
+                       .max_p2 = written.max_p2,
+                       .singles = written.singles,
+                       .g_parity = written.g_parity},
                       table);
       if (written.is_averaged &&
           !frames.insert(physics::orientation_of(momentum)->standard).second) {

@@ -61,9 +61,10 @@ void Definitions::add(std::string const& name, ProductSpace const& space,
       operators_ += coefficients_.before_term(coefficient / common);
     }
     for (std::size_t k = 0; k < count; ++k) {
-      auto const& [member, opposite, state] = factors.at(k);
+      auto const& [is_image, member, opposite, state] = factors.at(k);
+      auto const& hadron = is_image ? *space.parity.value().images[k] : *space.hadrons[k];
       fmt::format_to(out, "{}{}({},{},{})", k == 0 ? "" : " * ",
-                     name_of(*space.hadrons[k], projector.states(k), member, state), -opposite[0],
+                     name_of(hadron, projector.states(hadron), member, state), -opposite[0],
                      -opposite[1], -opposite[2]);
     }
   }

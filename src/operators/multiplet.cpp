@@ -69,15 +69,37 @@ void check_isospin(Multiplet const& multiplet) {
   }
 }
 
+/// Column k has the shares of the highest member's components in image(k).
+template <class Image>
+physics::SmallMatrix in_components(Multiplet const& multiplet, Image const& image) {
+  auto const& basis = multiplet.components.front();
+  physics::SmallMatrix result{multiplet.spins()};
+  for (int from = 0; from < result.size; ++from) {
+    QuarkContent const content = image(from);
+    for (int to = 0; to < result.size; ++to) {
+      Complex const entry = basis[to].content.overlap(content) / basis[to].content.norm();
+      if (std::abs(entry) > tolerance) result(to, from) = entry;
+    }
+  }
+  return result;
+}
+
+/// Whether the shares in a column of `matrix` are all of `content`.
+bool lies_in(Multiplet const& multiplet, QuarkContent const& content,
+             physics::SmallMatrix const& matrix, int column) {
+  QuarkContent rest = content;
+  for (int to = 0; to < matrix.size; ++to)
+    rest.add(-matrix(to, column), multiplet.components.front()[to].content);
+  return is_negligible(rest, content);
+}
+
 // Rotations commute with isospin, so the other members follow.
 void check_rotations(Multiplet const& multiplet) {
   auto const& spins = multiplet.components.front();
   for (auto const& g : physics::little_group({})) {
     auto const matrix = multiplet.matrix(g);
     for (int from = 0; from < matrix.size; ++from) {
-      QuarkContent rest = spins[from].content.rotated(g);
-      for (int to = 0; to < matrix.size; ++to) rest.add(-matrix(to, from), spins[to].content);
-      if (is_negligible(rest, spins[from].content)) continue;
+      if (lies_in(multiplet, spins[from].content.rotated(g), matrix, from)) continue;
       refuse(multiplet,
              fmt::format("a rotation or reflection of {} leads outside the spin components",
                          spins[from].name),
@@ -88,16 +110,28 @@ void check_rotations(Multiplet const& multiplet) {
 }  // namespace
 
 physics::SmallMatrix Multiplet::matrix(physics::CubicElement const& g) const {
-  auto const& basis = components.front();
-  physics::SmallMatrix result{spins()};
-  for (int from = 0; from < spins(); ++from) {
-    QuarkContent const image = basis[from].content.rotated(g);
-    for (int to = 0; to < spins(); ++to) {
-      Complex const entry = basis[to].content.overlap(image) / basis[to].content.norm();
-      if (std::abs(entry) > tolerance) result(to, from) = entry;
-    }
+  if (continuum) {
+    return Complex(g.parity < 0 ? continuum->parity : 1) * on_annihilated(spins() - 1, g.spinor);
   }
-  return result;
+  return in_components(*this,
+                       [&](int from) { return components.front()[from].content.rotated(g); });
+}
+
+physics::SmallMatrix on_annihilated(int twice_spin, physics::SmallMatrix const& spinor) {
+  auto matrix = physics::on_spin(twice_spin, spinor);
+  for (auto& entry : matrix.entries)
+    entry = std::norm(entry) > tolerance * tolerance ? std::conj(entry) : 0;
+  return matrix;
+}
+
+std::optional<physics::SmallMatrix> Multiplet::g_conjugation(Multiplet const& other) const {
+  if (is_baryon || other.spins() != spins() || other.members.size() != members.size()) return {};
+  auto const image = [&](int from) { return components.front()[from].content.g_conjugated(); };
+  auto const matrix = in_components(other, image);
+  for (int from = 0; from < spins(); ++from) {
+    if (!lies_in(other, image(from), matrix, from)) return {};
+  }
+  return matrix;
 }
 
 void Multiplet::check() const {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <iterator>
 #include <utility>
 
 namespace quarkloom::operators {
@@ -38,7 +39,9 @@ std::vector<Each<Momentum>> choices(std::size_t hadrons, Momentum total, int max
   return all;
 }
 
-std::vector<Exchange> exchanges_of(std::vector<Multiplet const*> const& hadrons) {
+/// All that take the hadrons `from` to the order of `hadrons`.
+std::vector<Exchange> exchanges_of(std::vector<Multiplet const*> const& from,
+                                   std::vector<Multiplet const*> const& hadrons) {
   std::vector<Exchange> all;
   Each<int> to{0, 1, 2};
   for (bool more = true; more;
@@ -46,7 +49,7 @@ std::vector<Exchange> exchanges_of(std::vector<Multiplet const*> const& hadrons)
     Exchange exchange{to};
     bool keeps_kinds = true;
     for (std::size_t k = 0; k < hadrons.size(); ++k) {
-      keeps_kinds = keeps_kinds && hadrons[to.at(k)] == hadrons[k];
+      keeps_kinds = keeps_kinds && hadrons[to.at(k)] == from[k];
       for (std::size_t j = 0; j < k; ++j) {
         if (to.at(j) > to.at(k) && hadrons[j]->is_baryon && hadrons[k]->is_baryon)
           exchange.sign *= -1;
@@ -67,18 +70,33 @@ auto key_of(Each<Momentum> const& momenta) {
 }
 }  // namespace
 
-ProductSpace::ProductSpace(std::vector<Multiplet const*> multiplets, Momentum total, int max_p2)
-    : hadrons(std::move(multiplets)), group(physics::little_group(total)) {
-  for (auto const& g : group) {
-    auto& matrices = spin.emplace_back();
-    for (auto const* hadron : hadrons) matrices.push_back(hadron->matrix(g));
+ProductSpace::ProductSpace(std::vector<Multiplet const*> multiplets, Momentum total, int max_p2,
+                           std::optional<GParity> g_parity)
+    : hadrons(std::move(multiplets)),
+      parity(std::move(g_parity)),
+      group(physics::little_group(total)) {
+  if (hadrons.size() == 1 && hadrons[0]->continuum && squared(total) > 0)
+    helicities = on_annihilated(hadrons[0]->spins() - 1, physics::rotation_from_z(total));
+  auto const plain = exchanges_of(hadrons, hadrons);
+  std::vector<Exchange> after_g;
+  if (parity) {
+    std::ranges::copy(physics::little_group(total), std::back_inserter(group));
+    for (std::size_t k = 0; k < hadrons.size(); ++k)
+      conjugations_.push_back(hadrons[k]->g_conjugation(*parity->images[k]).value());
+    conjugations_[0] = Complex(parity->sign) * conjugations_[0];
+    after_g = exchanges_of(parity->images, hadrons);
+    if (!after_g.empty()) reordering = after_g.front();
   }
-  auto const exchanges = exchanges_of(hadrons);
+  for (std::size_t g = 0; g < group.size(); ++g) {
+    auto& matrices = spin.emplace_back();
+    for (std::size_t k = 0; k < hadrons.size(); ++k)
+      matrices.push_back(helicities ? adjoint(*helicities) * action(g, k, {}) : action(g, k, {}));
+  }
   for (auto const& momenta : choices(hadrons.size(), total, max_p2)) {
     Orbit orbit{momenta};
     bool is_largest = true;
     for (std::size_t g = 0; g < group.size() && is_largest; ++g) {
-      for (auto const& exchange : exchanges) {
+      for (auto const& exchange : conjugates(g) ? after_g : plain) {
         Each<Momentum> image{};
         for (std::size_t k = 0; k < hadrons.size(); ++k)
           image.at(exchange.to.at(k)) = group[g](momenta.at(k));
@@ -94,11 +112,18 @@ ProductSpace::ProductSpace(std::vector<Multiplet const*> multiplets, Momentum to
   });
 }
 
+physics::SmallMatrix ProductSpace::action(std::size_t element, std::size_t hadron,
+                                          physics::CubicElement const& turn) const {
+  auto matrix = hadrons[hadron]->matrix(turn * group[element]);
+  if (helicities) matrix = matrix * *helicities;
+  return conjugates(element) ? conjugations_[hadron] * matrix : matrix;
+}
+
 bool ProductSpace::is_fermion() const {
   return std::ranges::count(hadrons, true, &Multiplet::is_baryon) % 2 == 1;
 }
 
-QuarkNumbers ProductSpace::quark_numbers() const {
+QuarkNumbers quark_numbers(std::vector<Multiplet const*> const& hadrons) {
   QuarkNumbers numbers{};
   for (auto const* hadron : hadrons)
     hadron->components.front().front().content.count_quarks(numbers);

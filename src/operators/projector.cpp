@@ -21,6 +21,22 @@ std::pair<std::uint8_t, Complex> find_state(std::vector<Complex> vector, SpinSta
   if (found == states.end()) states.push_back(std::move(vector));
   return {index, phase};
 }
+
+SpinStates columns_of(physics::SmallMatrix const& matrix) {
+  SpinStates all(matrix.size);
+  for (int k = 0; k < matrix.size * matrix.size; ++k)
+    all[k % matrix.size].push_back(matrix.entries[k]);
+  return all;
+}
+
+/// Numbered alike in every frame, so that files for several can be included in one deck.
+SpinStates rotated_states_of(Multiplet const& hadron) {
+  SpinStates states;
+  for (auto const& g : physics::little_group({})) {
+    for (auto const& column : columns_of(hadron.matrix(g))) find_state(column, states);
+  }
+  return states;
+}
 }  // namespace
 
 Projector::Projector(ProductSpace const& space, physics::Irrep const& irrep, int row,
@@ -31,27 +47,19 @@ Projector::Projector(ProductSpace const& space, physics::Irrep const& irrep, int
     turned_.push_back(turn * g);
     irrep_.push_back(irrep.matrix(g));
   }
-  for (auto const* hadron : space.hadrons) {
-    auto& states = states_.emplace_back();
-    auto const columns = [&](physics::CubicElement const& g) {
-      auto const matrix = hadron->matrix(g);
-      SpinStates all(matrix.size);
-      for (int k = 0; k < matrix.size * matrix.size; ++k)
-        all[k % matrix.size].push_back(matrix.entries[k]);
-      return all;
-    };
-    // Numbered alike in every frame, so that files for several can be included in one deck.
-    for (auto const& g : physics::little_group({})) {
-      for (auto const& column : columns(g)) find_state(column, states);
-    }
+  for (std::size_t k = 0; k < space.hadrons.size(); ++k) {
     auto& images = images_.emplace_back();
-    for (auto const& g : turned_) {
+    for (std::size_t g = 0; g < space.group.size(); ++g) {
+      auto const* const hadron =
+          space.conjugates(g) ? space.parity.value().images[k] : space.hadrons[k];
+      auto& states = states_[hadron];
+      if (rotated_states && states.empty()) states = rotated_states_of(*hadron);
       auto& of_components = images.emplace_back();
-      for (auto const& column : columns(g)) {
+      for (auto const& column : columns_of(space.action(g, k, turn))) {
         Image& image = of_components.emplace_back();
         if (rotated_states) image.push_back(find_state(column, states));
-        for (std::size_t k = 0; !rotated_states && k < column.size(); ++k) {
-          if (!is_zero(column[k])) image.emplace_back(k, column[k]);
+        for (std::size_t own = 0; !rotated_states && own < column.size(); ++own) {
+          if (!is_zero(column[own])) image.emplace_back(own, column[own]);
         }
       }
     }
@@ -71,8 +79,17 @@ double Projector::most_terms() const {
              : terms * std::ranges::max(couplings_, {}, &physics::IsospinState::size).size();
 }
 
-void Projector::add(ProjectedTerm term, std::vector<ProjectedTerm>& terms) const {
+void Projector::add(ProjectedTerm term, bool is_conjugated,
+                    std::vector<ProjectedTerm>& terms) const {
   auto const& hadrons = space_->hadrons;
+  auto const written = term.factors;
+  for (std::size_t k = 0; is_conjugated && k < hadrons.size(); ++k) {
+    if (auto const& reordering = space_->reordering) {
+      term.factors.at(reordering->to.at(k)) = written.at(k);
+    } else {
+      term.factors.at(k).is_image = true;
+    }
+  }
   for (std::size_t first = 0; first < hadrons.size(); ++first) {
     for (std::size_t second = first + 1; second < hadrons.size(); ++second) {
       if (hadrons[first] != hadrons[second]) continue;
@@ -107,7 +124,7 @@ std::vector<ProjectedTerm> Projector::terms(Orbit const& orbit, Seed const& seed
       for (auto term : products) {
         for (std::size_t k = 0; k < members.size(); ++k) term.factors.at(k).member = members[k];
         term.coefficient *= value;
-        add(term, all);
+        add(term, space_->conjugates(g), all);
       }
     }
   }

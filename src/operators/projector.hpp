@@ -2,12 +2,14 @@
 #pragma once
 #include <compare>
 #include <cstdint>
+#include <map>
 #include <vector>
 
 #include "operators/seeds.hpp"
 
 namespace quarkloom::operators {
 struct Factor {
+  bool is_image = false;  // then its hadron is the G-parity image of the one at its position
   std::uint8_t member = 0;
   std::array<std::int8_t, 3> opposite{};  // minus the momentum, so that positive ones sort first
   std::uint8_t state = 0;                 // among the hadron's SpinStates
@@ -31,7 +33,9 @@ class Projector {
             std::vector<physics::IsospinState> couplings, bool rotated_states,
             physics::CubicElement const& turn = {});
 
-  [[nodiscard]] SpinStates const& states(std::size_t hadron) const { return states_[hadron]; }
+  [[nodiscard]] SpinStates const& states(Multiplet const& hadron) const {
+    return states_.at(&hadron);
+  }
 
   /// At most this many for one seed.
   [[nodiscard]] double most_terms() const;
@@ -42,14 +46,14 @@ class Projector {
  private:
   using Image = std::vector<std::pair<std::uint8_t, Complex>>;  // of states
 
-  void add(ProjectedTerm term, std::vector<ProjectedTerm>& terms) const;
+  void add(ProjectedTerm term, bool is_conjugated, std::vector<ProjectedTerm>& terms) const;
 
   ProductSpace const* space_;
   int row_;
   std::vector<physics::CubicElement> turned_;  // each element, and then the turn
   std::vector<physics::SmallMatrix> irrep_;    // of each element
   std::vector<physics::IsospinState> couplings_;
-  std::vector<SpinStates> states_;
+  std::map<Multiplet const*, SpinStates> states_;
   std::vector<std::vector<std::vector<Image>>> images_;  // [hadron][element][component]
 };
 }  // namespace quarkloom::operators

@@ -25,6 +25,12 @@ std::string half_integer(int twice) {
   return twice % 2 == 0 ? std::to_string(twice / 2) : fmt::format("{}/2", twice);
 }
 
+std::string half_integer_in_name(int twice) {
+  std::string text = half_integer(std::abs(twice));
+  std::ranges::replace(text, '/', 'o');
+  return text;
+}
+
 std::vector<std::string> split_at_commas(std::string_view text) {
   std::vector<std::string> parts;
   for (std::size_t start = 0; start <= text.size();) {

@@ -6,7 +6,7 @@
 #include <string_view>
 #include <vector>
 
-#include "physics/operator.hpp"
+#include "deck/deck.hpp"
 
 namespace quarkloom::operators {
 /// Messages name the options in the comments.
@@ -19,6 +19,8 @@ struct Request {
   std::string irrep;                 // --irrep
   int row = 1;                       // --row
   std::optional<int> max_p2;         // --max-p2; by default the total momentum's, or 1 at rest
+  deck::SingleHadrons singles;       // --single, --derivatives and --no-hybrids
+  std::optional<int> g_parity;       // --g-parity
 };
 
 /// "0,0,-1"
@@ -26,6 +28,9 @@ struct Request {
 
 /// "3/2" or "1".
 [[nodiscard]] std::string half_integer(int twice);
+
+/// "3o2" for 3/2, and for -3/2.
+[[nodiscard]] std::string half_integer_in_name(int twice);
 
 /// The parts between commas, without the spaces round them.
 [[nodiscard]] std::vector<std::string> split_at_commas(std::string_view text);

@@ -9,6 +9,7 @@
 #include "deck/expression.hpp"
 #include "deck/names.hpp"
 #include "deck/text_file.hpp"
+#include "operators/basis.hpp"
 #include "operators/built_in.hpp"
 
 namespace quarkloom::operators {
@@ -17,27 +18,31 @@ using deck::YamlEntry;
 using Kind = deck::Node::Kind;
 
 constexpr std::size_t most_members = 4;
-constexpr std::size_t most_spins = 6;
+constexpr std::size_t most_spins = 9;
 
 struct Spin {
-  std::string suffix, matrix, index;
+  std::string suffix;
+  std::map<std::string, std::string, std::less<>> words;  // and what takes their places
+  bool is_list = false;
 };
 
-/// With the words G and S filled in, on one line.
+/// With the spin's words filled in, on one line.
 std::string filled(std::string_view text, Spin const& spin) {
   std::string result;
-  for (std::size_t k = 0; k < text.size(); ++k) {
-    bool const alone = (k == 0 || !deck::is_name_character(text[k - 1])) &&
-                       (k + 1 == text.size() || !deck::is_name_character(text[k + 1]));
-    if (alone && text[k] == 'G') {
-      bool const is_argument =
-          text.substr(0, k).ends_with(", ") && text.substr(k + 1).starts_with(',');
-      result += is_argument ? spin.matrix : fmt::format("({})", spin.matrix);
-    } else if (alone && text[k] == 'S' && !spin.index.empty()) {
-      result += spin.index;
-    } else {
-      result += text[k];
+  while (!text.empty()) {
+    std::size_t const length = std::max<std::size_t>(
+        1, std::ranges::find_if_not(text, deck::is_name_character) - text.begin());
+    auto const word = text.substr(0, length);
+    text.remove_prefix(length);
+    auto const found = spin.words.find(word);
+    if (found == spin.words.end()) {
+      result += word;
+      continue;
     }
+    std::size_t const last = result.find_last_not_of(' ');
+    bool const stands_alone = (last != std::string::npos && result[last] == '=') ||
+                              (result.ends_with(", ") && text.starts_with(','));
+    result += stands_alone ? found->second : fmt::format("({})", found->second);
   }
   std::ranges::replace_if(result, [](unsigned char c) { return std::isspace(c) != 0; }, ' ');
   return result.erase(result.find_last_not_of(' ') + 1);
@@ -89,15 +94,23 @@ class TableReader {
   }
 
   Spin read_spin(YamlEntry const& entry, std::string suffix) {
-    if (entry.value->kind == Kind::scalar) return {std::move(suffix), entry.value->text};
+    if (entry.value->kind == Kind::scalar) return {std::move(suffix), {{"G", entry.value->text}}};
     auto const& items = entry.value->entries;
+    if (entry.value->kind == Kind::map && !items.empty()) {
+      Spin spin{std::move(suffix)};
+      for (auto const& item : items) {
+        require(deck::expect(item, Kind::scalar, "g1", *faults_));
+        spin.words[item.key] = item.value->text;
+      }
+      return spin;
+    }
     if (entry.value->kind != Kind::list || items.size() != 2) {
       faults_->abandon(
           entry.line,
           fmt::format("the spin {} is {}", deck::quote(entry.key), deck::describe(*entry.value)),
           "write a meson's like g5, and a baryon's like [C*g5*Pp, 0]");
     }
-    return {std::move(suffix), items[0].value->text, items[1].value->text};
+    return {std::move(suffix), {{"G", items[0].value->text}, {"S", items[1].value->text}}, true};
   }
 
   std::vector<Spin> read_spins(YamlEntry const& entry) {
@@ -133,14 +146,19 @@ class TableReader {
       refuse("this is not a hadron without momentum", "build it from meson(...) or baryon(...)");
     for (auto const& [coefficient, factors] : sum->terms) {
       auto const& vertex = *factors.front().vertex;
-      if (vertex.elemental.name != physics::local_elemental) {
+      auto const words = physics::words_of(vertex.elemental.rank, vertex.elemental.name);
+      if (!words || words->front().size() > physics::most_meson_derivatives) {
         refuse("it is not known how the elemental rotates",
-               "use local hadrons here, and write others in the deck");
+               "use local or the derivatives of docs/elementals.md, and write others in the deck");
       }
+      multiplet.derivatives = std::max<int>(
+          multiplet.derivatives,
+          std::ranges::count_if(vertex.elemental.name, [](char c) { return c >= 'x'; }));
       multiplet.is_baryon = vertex.fields.size() == 3;
       result.content.add(coefficient, vertex);
     }
-    if (!multiplet.is_baryon && !spin.index.empty() && !sum->terms.empty()) {
+    if (!multiplet.is_baryon && spin.is_list && !sum->terms.empty() &&
+        result.expression == filled(member.value->text, {"", {{"G", spin.words.at("G")}}})) {
       refuse("a meson's spin is one matrix, not a list",
              "name each component, like {x: g1, y: g2, z: g3}, or give each matrix its own hadron");
     }
@@ -175,17 +193,57 @@ void Table::add(std::string const& text, std::string const& file) {
   problems.throw_if_any();
 }
 
-Multiplet const& Table::find(std::string name) const {
+Multiplet const& Table::conjugate_of(Multiplet const& meson,
+                                     std::span<Multiplet const* const> preferred) const {
+  if (meson.g_conjugation(meson)) return meson;
+  for (auto const* other : preferred) {
+    if (meson.g_conjugation(*other)) return *other;
+  }
+  if (meson.continuum) {
+    auto const& flavor = meson.continuum->flavor;
+    return find(conjugate_of(find(flavor), {}).name + meson.name.substr(flavor.size()));
+  }
+  for (auto const& [name, other] : multiplets_) {
+    if (meson.g_conjugation(other)) return find(name);
+  }
+  throw InputError(Problem{
+      "--g-parity", fmt::format("G-parity turns {} into no hadron of the table", meson.name),
+      "define its antiparticle there, or give it one sign under charge conjugation"});
+}
+
+std::vector<Multiplet> const& Table::basis(Multiplet const& example, int derivatives) const {
+  auto& basis = bases_[{&example, derivatives}];
+  if (basis.empty()) basis = make_basis(example, derivatives);
+  return basis;
+}
+
+Multiplet const* Table::find_in_basis(std::string const& name) const {
+  for (auto const& [flavor, example] : multiplets_) {
+    if (!name.starts_with(flavor + '_') || name.find("_J") == std::string::npos) continue;
+    example.check();
+    int const most =
+        example.is_baryon ? physics::most_baryon_derivatives : physics::most_meson_derivatives;
+    for (int derivatives = 0; derivatives <= most; ++derivatives) {
+      auto const& all = basis(example, derivatives);
+      if (auto const found = std::ranges::find(all, name, &Multiplet::name); found != all.end())
+        return &*found;
+    }
+  }
+  return nullptr;
+}
+
+Multiplet const& Table::find(std::string name, char const* option) const {
   if (auto const star = name.find('*'); star != std::string::npos) name.replace(star, 1, "star");
   std::string plain = name;
   std::erase_if(plain, [](char c) { return c == '_' || c == '/'; });
   auto const found = multiplets_.find(multiplets_.contains(name) ? name : plain);
   if (found == multiplets_.end()) {
+    if (auto const* in_basis = find_in_basis(name)) return *in_basis;
     std::vector<std::string> names;
     names.reserve(multiplets_.size());
     for (auto const& entry : multiplets_) names.push_back(entry.first);
     throw InputError(
-        Problem{"--hadrons", fmt::format("there is no hadron {}", deck::quote(name)),
+        Problem{option, fmt::format("there is no hadron {}", deck::quote(name)),
                 fmt::format("choose from {}, or define it in a table", fmt::join(names, ", "))});
   }
   found->second.check();

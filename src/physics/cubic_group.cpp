@@ -43,6 +43,37 @@ CubicElement operator*(CubicElement const& a, CubicElement const& b) {
   return {{a(b.axes[0]), a(b.axes[1]), a(b.axes[2])}, a.parity * b.parity, a.spinor * b.spinor};
 }
 
+// A state with k spinors down is the polynomial up^(n - k) down^k / sqrt((n - k)! k!).
+SmallMatrix on_spin(int twice_spin, SmallMatrix const& spinor) {
+  std::vector<double> binomials{1};
+  for (int k = 0; k < twice_spin; ++k)
+    binomials.push_back(binomials[k] * (twice_spin - k) / (k + 1));
+  SmallMatrix result{twice_spin + 1};
+  for (int column = 0; column <= twice_spin; ++column) {
+    result(0, column) = 1;
+    for (int factor = 0; factor < twice_spin; ++factor) {
+      int const from = factor < column ? 1 : 0;
+      for (int row = factor; row >= 0; --row) {
+        result(row + 1, column) += result(row, column) * spinor(1, from);
+        result(row, column) *= spinor(0, from);
+      }
+    }
+    for (int row = 0; row <= twice_spin; ++row)
+      result(row, column) *= std::sqrt(binomials[column] / binomials[row]);
+  }
+  return result;
+}
+
+SmallMatrix rotation_from_z(Momentum const& momentum) {
+  auto const [x, y, z] = momentum;
+  double const half_tilt = std::atan2(std::hypot(x, y), z) / 2;
+  Complex const turn = std::polar(1.0, -std::atan2(y, x) / 2);
+  return SmallMatrix{2, {turn, 0, 0, std::conj(turn)}} *
+         SmallMatrix{
+             2,
+             {std::cos(half_tilt), -std::sin(half_tilt), std::sin(half_tilt), std::cos(half_tilt)}};
+}
+
 std::vector<CubicElement> little_group(Momentum const& momentum) {
   static auto const all = generate();
   auto group = all;

@@ -20,6 +20,12 @@ struct CubicElement {
 /// First b, then a.
 [[nodiscard]] CubicElement operator*(CubicElement const& a, CubicElement const& b);
 
+/// The action of a spinor matrix on the states of a spin, from the highest component down.
+[[nodiscard]] SmallMatrix on_spin(int twice_spin, SmallMatrix const& spinor);
+
+/// The spinor matrix of a rotation that takes z to the direction of the momentum.
+[[nodiscard]] SmallMatrix rotation_from_z(Momentum const& momentum);
+
 /// Those of the 48 that keep `momentum`, the identity first. Each stands for both signs of its
 /// spinor.
 [[nodiscard]] std::vector<CubicElement> little_group(Momentum const& momentum);

@@ -42,23 +42,6 @@ SmallMatrix on_squares(Element g) {
   return within({{{-sixth, -sixth, 2 * sixth}, {1 / sqrt2, -1 / sqrt2, 0}}}, permutation);
 }
 
-/// On the symmetric products of three spinors, with 0 to 3 of them down.
-SmallMatrix spin_three_halves(SmallMatrix const& u) {
-  SmallMatrix result{4};
-  for (int k = 0; k < 64; ++k) {
-    Complex product = 1;
-    int row = 0;
-    int column = 0;
-    for (int digits = k, spinor = 0; spinor < 3; ++spinor, digits /= 4) {
-      product *= u(digits % 2, digits / 2 % 2);
-      row += digits % 2;
-      column += digits / 2 % 2;
-    }
-    result(row, column) += product / (row % 3 == 0 ? 1 : sqrt3) / (column % 3 == 0 ? 1 : sqrt3);
-  }
-  return result;
-}
-
 std::vector<Irrep> at_rest() {
   auto const odd = [](Element g) { return determinant(on_squares(g)); };
   std::vector<Irrep> const even{{"A1", false, [](Element) { return number(1); }},
@@ -68,7 +51,7 @@ std::vector<Irrep> at_rest() {
                                 {"T2", false, [=](Element g) { return odd(g) * rotation(g); }},
                                 {"G1", true, [](Element g) { return g.spinor; }},
                                 {"G2", true, [=](Element g) { return odd(g) * g.spinor; }},
-                                {"H", true, [](Element g) { return spin_three_halves(g.spinor); }}};
+                                {"H", true, [](Element g) { return on_spin(3, g.spinor); }}};
   std::vector<Irrep> all;
   for (auto const& irrep : even) {
     all.push_back({irrep.name + 'g', irrep.half_integer, irrep.matrix});
@@ -103,7 +86,7 @@ std::vector<Irrep> moving(SmallMatrix const& frame, int nonzero) {
   // Helicity 3/2 plus or minus helicity -3/2.
   auto const stretched = [=](double sign) {
     return [=](Element g) {
-      auto const h = spin_three_halves(spinor(g));
+      auto const h = on_spin(3, spinor(g));
       return number(h(0, 0) + sign * h(0, 3));
     };
   };

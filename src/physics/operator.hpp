@@ -19,7 +19,7 @@ using Momentum = std::array<int, 3>;  // in units of 2 pi / L
 /// The two time slices of a correlator.
 enum class Side : std::uint8_t { sink, source };
 
-/// The only elemental with symmetries: Phi(-p) = Phi(p)^dagger, or total antisymmetry.
+/// The elemental without derivatives; see physics/derivatives.hpp.
 inline constexpr std::string_view local_elemental = "local";
 
 /// One dataset of an elementals file.

@@ -104,7 +104,7 @@ class Reducer {
   void add_input(std::size_t tensor, tensor::Label old) {
     auto& labels = new_->variants[tensor];
     labels.resize(std::max<std::size_t>(labels.size(), old + 1));
-    if (labels[old] != 0) return;
+    if (labels[old].label != 0) return;
     auto const& filling = old_->catalog.filling(old);
     auto momentum =
         std::get<wick::ElementalSource>(expansion_->sources[filling.input]).elemental.momentum;
@@ -117,7 +117,7 @@ class Reducer {
     if (!is_constant && index == momenta.size()) momenta.push_back(momentum);
     result_->inputs.push_back({tensor, is_constant ? 0 : index});
     int const input = catalog.add({false, layout.rank, is_constant ? Scope::source : Scope::sink});
-    labels[old] = catalog.label_of({input}).label;
+    labels[old] = catalog.label_of({input});
   }
 
   wick::Expansion const* expansion_;

@@ -28,7 +28,8 @@ inputs::Needs needs_of(Study const& study, Config const& config, Times const& ti
                       .separations_place = deck.separations.place,
                       .elementals_layout = deck.elementals_layout,
                       .backward = times.backward,
-                      .backward_place = deck.backward.place};
+                      .backward_place = deck.backward.place,
+                      .derivatives = study.derivatives()};
   if (deck.baryon_elementals) {
     needs.baryons_path = deck.baryon_elementals->at(config);
     needs.baryons_place = deck.baryon_elementals->place;
@@ -147,11 +148,9 @@ class DistillationSizes final : public exec::InputSizes {
     auto const* source = std::get_if<wick::ElementalSource>(&study_->expansion().sources[input]);
     if (source == nullptr) return inputs::spin_blocks * vectors_ * vectors_;
     if (source->elemental.rank == 3) return vectors_ * vectors_ * vectors_;
-    auto opposite = source->elemental;
-    for (int& component : opposite.momentum) component = -component;
-    bool const has_partner = opposite.name == physics::local_elemental &&
-                             opposite != source->elemental &&
-                             std::ranges::binary_search(study_->elementals(), opposite);
+    auto const adjoint = physics::adjoint_of(source->elemental, study_->derivatives());
+    bool const has_partner = adjoint && adjoint->elemental != source->elemental &&
+                             std::ranges::binary_search(study_->elementals(), adjoint->elemental);
     return (has_partner ? 2 : 1) * vectors_ * vectors_;
   }
 

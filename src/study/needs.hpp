@@ -1,4 +1,4 @@
-// study/needs.hpp: a deck's quarks, as the readers take them.
+// study/needs.hpp: a deck's quarks and elementals, as the readers take them.
 #pragma once
 #include "deck/deck.hpp"
 #include "inputs/inputs.hpp"
@@ -11,4 +11,8 @@ namespace quarkloom::study {
                                              int source_time);
 [[nodiscard]] inputs::PropagatorNeeds propagator_needs(deck::Quark const& quark,
                                                        Config const& config);
+
+/// What the elementals of the first configuration that has any declare. All files are then held to
+/// it. Without files, names are taken to mean what `quarkloom elementals` gives them.
+[[nodiscard]] physics::DeclaredDerivatives declared_derivatives(deck::Deck const& deck);
 }  // namespace quarkloom::study

@@ -9,6 +9,7 @@
 #include "results/target.hpp"
 #include "study/config_faults.hpp"
 #include "study/deck_identity.hpp"
+#include "study/needs.hpp"
 #include "study/used_spins.hpp"
 #include "study/warnings.hpp"
 #include "wick/diagram_labels.hpp"
@@ -71,6 +72,7 @@ Study::Study(fs::path const& path, Options const& options) {
       deck_.offsets = std::move(offsets);
     });
   }
+  derivatives_ = declared_derivatives(deck_);
   take_deck(options.savings.symmetry, problems);
   configs_ = options.configs ? select(deck_.configs.values, *options.configs, problems)
                              : deck_.configs.values;
@@ -80,7 +82,8 @@ Study::Study(fs::path const& path, Options const& options) {
   identity_ = identify_deck(*this);
 }
 
-Study::Study(deck::Deck deck) : deck_(std::move(deck)) {
+Study::Study(deck::Deck deck, physics::DeclaredDerivatives derivatives)
+    : deck_(std::move(deck)), derivatives_(derivatives) {
   Problems problems;
   take_deck(true, problems);
   problems.throw_if_any();
@@ -99,7 +102,7 @@ Study const& Study::part(std::vector<deck::Correlator> correlators,
   deck::Deck deck = deck_;
   deck.correlators = std::move(correlators);
   deck.separations.values = separations;
-  return *parts_.emplace_back(new Study(std::move(deck)));
+  return *parts_.emplace_back(new Study(std::move(deck), derivatives_));
 }
 
 void Study::take_deck(bool use_symmetry, Problems& problems) {
@@ -199,8 +202,8 @@ void Study::expand(bool use_symmetry, Problems& problems) {
     for (int const index : vacuum_.sources) {
       matrices.push_back({{unit}, {&deck_.operators[index].value}});
     }
-    expansion_ =
-        wick::expand(matrices, quarks_of(deck_), use_symmetry, method_->suits_line_counts());
+    expansion_ = wick::expand(matrices, quarks_of(deck_),
+                              {use_symmetry, method_->suits_line_counts(), derivatives_});
     // The one-point functions are factors of diagrams that are counted here.
     for (auto const& [operators, output] : outputs_) diagrams_ += expansion_.diagrams[output];
     traits_ = traits_of(deck_, vacuum_);

@@ -54,6 +54,9 @@ class Study {
     return elemental_places_;
   }
 
+  /// Whether the plan relies on the symmetries of elementals with derivatives.
+  [[nodiscard]] physics::DeclaredDerivatives derivatives() const { return derivatives_; }
+
   /// Of all distinct elements.
   [[nodiscard]] std::size_t diagrams() const { return diagrams_; }
 
@@ -77,7 +80,7 @@ class Study {
   void remark(std::ostream& out) const;
 
  private:
-  explicit Study(deck::Deck deck);
+  Study(deck::Deck deck, physics::DeclaredDerivatives derivatives);
 
   void take_deck(bool use_symmetry, Problems& problems);
   void list_quantities(std::size_t first_one_point);
@@ -87,6 +90,7 @@ class Study {
   void check_side_files(Options const& options, Problems& problems) const;
 
   deck::Deck deck_;
+  physics::DeclaredDerivatives derivatives_;
   std::map<std::pair<int, int>, std::size_t> outputs_;
   std::size_t diagrams_ = 0;
   VacuumOperators vacuum_;

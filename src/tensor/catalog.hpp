@@ -11,7 +11,7 @@ enum class Scope : std::uint8_t { source = 1, sink = 2, pair = 3 };
 
 [[nodiscard]] constexpr Scope operator|(Scope a, Scope b) { return a == b ? a : Scope::pair; }
 
-enum class Symmetry : std::uint8_t { none, hermitian, antisymmetric };
+enum class Symmetry : std::uint8_t { none, hermitian, antihermitian };
 
 /// A vertex's input is one dense tensor. A line's is 4 x 4 dense matrices, [spin 0][spin 1](0, 1)
 /// by the line's ends; it is hermitian if conjugating equals exchanging the ends.
@@ -20,6 +20,7 @@ struct Input {
   int rank = 2;
   Scope scope = Scope::pair;
   Symmetry symmetry = Symmetry::none;
+  unsigned antisymmetric_axes = 0;  // a bit each: two or three of a vertex, or none
 };
 inline constexpr int spins = 4;
 inline constexpr int max_ports = 3;
@@ -61,6 +62,9 @@ class Catalog {
   [[nodiscard]] std::size_t labels() const { return fillings_.size() - 1; }
   [[nodiscard]] Input const& input_of(Label label) const { return inputs_[fillings_[label].input]; }
   [[nodiscard]] Filling const& filling(Label label) const { return fillings_[label]; }
+
+  /// The ports on which the input's antisymmetric axes lie, a bit each.
+  [[nodiscard]] unsigned antisymmetric_ports(Label label) const;
 
   /// Fillings that the input's symmetry relates share a label.
   [[nodiscard]] SignedLabel label_of(Filling filling) const;

@@ -28,7 +28,8 @@ struct RawValues {
 struct Conversion {
   enum class Symmetry : std::uint8_t {
     none,
-    /// The result is the mean of `own` and the adjoint of `mirror`, as matrices of blocks.
+    /// The result is the mean of `own` and `mirror_sign` times the adjoint of `mirror`, as matrices
+    /// of blocks.
     adjoint,
     /// One block of columns^3 values, of which the totally antisymmetric part is kept.
     antisymmetric,
@@ -42,6 +43,7 @@ struct Conversion {
   std::array<Complex*, most_blocks>
       results{};     // on the device; null for a block that is not needed
   double noise = 0;  // see Survey
+  double mirror_sign = 1;
 
   [[nodiscard]] std::size_t size() const { return spins * spins * rows * columns; }
 };

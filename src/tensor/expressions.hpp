@@ -60,7 +60,7 @@ struct Expressions {
   Catalog catalog;
   SumTable spins;
   std::vector<Network> shapes;
-  std::vector<std::vector<Label>> variants;
+  std::vector<std::vector<SignedLabel>> variants;
   std::vector<Piece> pieces;                             // some may appear in no diagram
   Interner products;                                     // sorted indices into `pieces`
   std::map<PatternPair, std::vector<Diagram>> diagrams;  // no list is empty

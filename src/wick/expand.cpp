@@ -38,12 +38,13 @@ void check_limit(double count, double limit, char const* what) {
 
 class Expander {
  public:
-  Expander(std::vector<Matrix> const& matrices, Quarks const& quarks, bool use_symmetry,
-           bool by_line_counts, tensor::Expressions& expressions)
+  Expander(std::vector<Matrix> const& matrices, Quarks const& quarks, Options const& options,
+           tensor::Expressions& expressions)
       : expressions_(&expressions),
         moves_(expressions.spins),
-        sources_(expressions.catalog, quarks, elementals_of(matrices), use_symmetry),
-        patterns_(sources_, expressions, moves_, by_line_counts),
+        sources_(expressions.catalog, quarks, elementals_of(matrices), options.use_symmetry,
+                 options.derivatives),
+        patterns_(sources_, expressions, moves_, options.by_line_counts),
         topologies_(expressions, moves_) {
     for (auto const& [sinks, sources] : matrices)
       expressions.matrices.push_back({ids_of(sinks, Side::sink), ids_of(sources, Side::source)});
@@ -176,8 +177,9 @@ class Expander {
 };
 
 /// For each order of the ports, what becomes of each label that an operator has.
-std::vector<std::vector<tensor::Label>> reordered_labels(tensor::Expressions const& expressions) {
-  std::vector<std::vector<tensor::Label>> variants(tensor::port_orders.size());
+std::vector<std::vector<tensor::SignedLabel>> reordered_labels(
+    tensor::Expressions const& expressions) {
+  std::vector<std::vector<tensor::SignedLabel>> variants(tensor::port_orders.size());
   for (auto const& monomials : expressions.operators) {
     for (auto const& monomial : monomials) {
       for (auto const label : monomial.labels) {
@@ -185,7 +187,7 @@ std::vector<std::vector<tensor::Label>> reordered_labels(tensor::Expressions con
             label == 0 ? 0 : tensor::count_orders(expressions.catalog.input_of(label).rank);
         for (int order = 0; order < orders; ++order) {
           variants[order].resize(std::max<std::size_t>(variants[order].size(), label + 1));
-          variants[order][label] = expressions.catalog.moved(label, order, false).label;
+          variants[order][label] = expressions.catalog.moved(label, order, false);
         }
       }
     }
@@ -223,11 +225,11 @@ std::set<physics::Elemental> elementals_of(std::vector<Matrix> const& matrices) 
   return elementals;
 }
 
-Expansion expand(std::vector<Matrix> const& matrices, Quarks const& quarks, bool use_symmetry,
-                 bool by_line_counts) {
+Expansion expand(std::vector<Matrix> const& matrices, Quarks const& quarks,
+                 Options const& options) {
   Expansion expansion;
   auto& expressions = expansion.expressions;
-  Expander expander(matrices, quarks, use_symmetry, by_line_counts, expressions);
+  Expander expander(matrices, quarks, options, expressions);
   expander.run();
   expressions.variants = reordered_labels(expressions);
   expansion.sources = expander.sources();

@@ -27,9 +27,15 @@ struct Expansion {
 /// Every elemental that the operators name.
 [[nodiscard]] std::set<physics::Elemental> elementals_of(std::vector<Matrix> const& matrices);
 
+struct Options {
+  bool use_symmetry = true;
+  bool by_line_counts = true;  // gives local baryons fewer diagrams, but denser spin tables
+  physics::DeclaredDerivatives derivatives;
+};
+
 /// All Wick contractions with their signs; equal diagrams are merged, and cancelling ones dropped.
 /// The sign from the time boundary is left to the caller. Throws LimitError before the work that
-/// would pass a limit. `by_line_counts` gives local baryons fewer diagrams, but denser spin tables.
+/// would pass a limit.
 [[nodiscard]] Expansion expand(std::vector<Matrix> const& matrices, Quarks const& quarks,
-                               bool use_symmetry = true, bool by_line_counts = true);
+                               Options const& options = {});
 }  // namespace quarkloom::wick

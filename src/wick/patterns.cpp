@@ -87,15 +87,15 @@ struct Patterns::Factor {
 
 std::optional<Patterns::Factor> Patterns::factor_of(physics::Vertex vertex, Side side,
                                                     Complex& coefficient) {
-  tensor::Label const label = sources_->label(vertex.elemental, side);
+  auto const [label, sign] = sources_->label(vertex.elemental, side);
   bool const is_antisymmetric =
-      expressions_->catalog.input_of(label).symmetry == tensor::Symmetry::antisymmetric;
+      expressions_->catalog.input_of(label).antisymmetric_axes == physics::all_three_axes;
   bool const sorts = is_antisymmetric && sorts_quarks_;
   if (sorts) vertex = with_sorted_quarks(vertex);
   auto table = spin_table(vertex, side);
   if (table.empty()) return {};
   auto const [spin, scale] = expressions_->spins.intern(std::move(table));
-  coefficient *= scale;
+  coefficient *= 1.0 * sign * scale;
   Factor factor{label, spin, {vertex.fields, is_antisymmetric, sorts}, spin};
   for (auto& field : factor.hadron.fields) field.bar = field.bar != (side == Side::source);
   for (int order = 1; order < tensor::count_orders(int(vertex.fields.size())); ++order)

@@ -19,7 +19,7 @@ namespace quarkloom::wick {
 /// The flavors of a vertex as it stands in the correlator: conjugated, if it is at the source.
 struct Hadron {
   std::vector<physics::Field> fields;  // by port
-  bool is_antisymmetric = false;       // its elemental
+  bool is_antisymmetric = false;       // its elemental, in all three indices
   /// Then its fields are sorted, and its spin table is symmetric in equal ones.
   bool has_sorted_quarks = false;
 

@@ -15,17 +15,18 @@ tensor::Scope scope_of(Side side) {
 }  // namespace
 
 Sources::Sources(tensor::Catalog& catalog, Quarks quarks, std::set<physics::Elemental> elementals,
-                 bool use_symmetry)
+                 bool use_symmetry, physics::DeclaredDerivatives derivatives)
     : catalog_(&catalog),
       quarks_(std::move(quarks)),
       elementals_(std::move(elementals)),
-      use_symmetry_(use_symmetry) {}
+      use_symmetry_(use_symmetry),
+      derivatives_(derivatives) {}
 
 int Sources::input(Source const& source, tensor::Input properties) {
   auto const [at, is_new] = inputs_.try_emplace(source);
   if (is_new) {
     if (!catalog_->has_room()) throw LimitError("more than about 8000 distinct elementals");
-    if (!use_symmetry_) properties.symmetry = Symmetry::none;
+    if (!use_symmetry_) properties = {properties.is_line, properties.rank, properties.scope};
     at->second = catalog_->add(properties);
     sources_.push_back(source);
   }
@@ -46,21 +47,19 @@ tensor::Line Sources::line(int flavor, Side to, Side from, std::array<tensor::Ed
   return {id, mirrored, edges};
 }
 
-tensor::Label Sources::label(physics::Elemental const& elemental, Side side) {
-  physics::Elemental stored = elemental;
-  Symmetry symmetry = Symmetry::none;
-  bool adjoint = false;
-  if (elemental.name == physics::local_elemental && elemental.rank == 3) {
-    symmetry = Symmetry::antisymmetric;
-  } else if (elemental.name == physics::local_elemental) {
-    physics::Elemental opposite = elemental;
-    for (int& component : opposite.momentum) component = -component;
-    if (opposite == elemental) symmetry = Symmetry::hermitian;
-    adjoint = use_symmetry_ && elemental < opposite && elementals_.contains(opposite);
-    if (adjoint) stored = opposite;
-  }
-  int const id =
-      input(ElementalSource{stored, side}, {false, stored.rank, scope_of(side), symmetry});
-  return catalog_->label_of({id, adjoint != (side == Side::source), adjoint ? 1 : 0}).label;
+tensor::SignedLabel Sources::label(physics::Elemental const& elemental, Side side) {
+  tensor::Input properties{
+      .rank = elemental.rank,
+      .scope = scope_of(side),
+      .antisymmetric_axes = physics::antisymmetric_axes(elemental, derivatives_)};
+  auto const other = physics::adjoint_of(elemental, derivatives_);
+  if (other && other->elemental == elemental)
+    properties.symmetry = other->sign == 1 ? Symmetry::hermitian : Symmetry::antihermitian;
+  bool const adjoint = use_symmetry_ && other && elemental < other->elemental &&
+                       elementals_.contains(other->elemental);
+  int const id = input(ElementalSource{adjoint ? other->elemental : elemental, side}, properties);
+  auto label = catalog_->label_of({id, adjoint != (side == Side::source), adjoint ? 1 : 0});
+  if (adjoint) label.sign = static_cast<std::int16_t>(label.sign * other->sign);
+  return label;
 }
 }  // namespace quarkloom::wick

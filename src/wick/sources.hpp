@@ -5,7 +5,7 @@
 #include <variant>
 #include <vector>
 
-#include "physics/operator.hpp"
+#include "physics/derivatives.hpp"
 #include "tensor/network.hpp"
 
 namespace quarkloom::wick {
@@ -37,7 +37,7 @@ class Sources {
  public:
   /// `elementals` are all that the run checks, which decides whether Phi(-p) can come from Phi(p).
   Sources(tensor::Catalog& catalog, Quarks quarks, std::set<physics::Elemental> elementals,
-          bool use_symmetry);
+          bool use_symmetry, physics::DeclaredDerivatives derivatives);
 
   /// The line <q qbar>, with the quark at edges[0] on side `to` and the antiquark at edges[1].
   tensor::Line line(int flavor, physics::Side to, physics::Side from,
@@ -48,7 +48,7 @@ class Sources {
   }
 
   /// The elemental, conjugated at the source. Throws LimitError if the catalog is full.
-  tensor::Label label(physics::Elemental const& elemental, physics::Side side);
+  tensor::SignedLabel label(physics::Elemental const& elemental, physics::Side side);
 
   [[nodiscard]] std::vector<Source> const& all() const { return sources_; }
 
@@ -59,6 +59,7 @@ class Sources {
   Quarks quarks_;
   std::set<physics::Elemental> elementals_;
   bool use_symmetry_;
+  physics::DeclaredDerivatives derivatives_;
   std::map<Source, int> inputs_;
   std::vector<Source> sources_;
 };

@@ -11,11 +11,11 @@ class Eigenvectors : public testing::Test {
   Eigenvectors() { write_eigenvectors(path, data); }
 
   [[nodiscard]] EigenvectorData read() const {
-    auto const file = own_format().open_eigenvectors(path);
+    auto const file = own_format().open_eigenvectors(path, {});
     std::size_t const size = file.shape.slice_size();
     EigenvectorData all{file.shape, Values(file.shape.nt * size)};
     for (int t = 0; t < file.shape.nt; ++t) {
-      file.read(t, std::span(all.values).subspan(t * size, size));
+      file.read(t, std::span(all.values).subspan(t * size, size), 1);
     }
     return all;
   }

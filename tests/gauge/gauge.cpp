@@ -2,6 +2,7 @@
 
 #include <cmath>
 
+#include "gauge/stout.hpp"
 #include "sample/fields.hpp"
 #include "sample/random.hpp"
 
@@ -39,10 +40,30 @@ TEST(MarkovChain, PlaquetteHasItsPublishedValue) {
 
 TEST(MarkovChain, LinksStayInSu3AndSmearingSmoothsThem) {
   auto const field = test::rough_field();
-  auto const smooth = gauge::smeared(field, 1);
+  auto const smooth = gauge::smeared(field, {4, 0.14}, 1);
   EXPECT_LT(distance_from_su3(field), 1e-13);
   EXPECT_LT(distance_from_su3(smooth), 1e-13);
   EXPECT_GT(gauge::plaquette(smooth), gauge::plaquette(field) + 0.1);
+}
+
+TEST(Stout, OfOneTurnedLinkIsTheExponentialOfItsAngle) {
+  // Among unit links, S = 4. So each step turns an angle a by -4 rho sin(a).
+  for (double const rho : {0.1, gauge::largest_rho}) {
+    gauge::GaugeField field({3, 4, 5}, 1);
+    double const angle = 1.3;
+    field.links[7][1](0, 0) = std::polar(1.0, angle);
+    field.links[7][1](2, 2) = std::polar(1.0, -angle);
+    auto const link = gauge::smeared(field, {1, rho}, 2).links[7][1];
+    EXPECT_LT(std::abs(link(0, 0) - std::polar(1.0, angle - 4 * rho * std::sin(angle))), 1e-14);
+    EXPECT_LT(std::abs(link(1, 1) - 1.0), 1e-14);
+  }
+}
+
+TEST(Stout, KeepsUnitLinksAndThoseAlongTime) {
+  gauge::GaugeField const unit({2, 3, 1}, 2);
+  EXPECT_TRUE(gauge::smeared(unit, {3, 0.2}, 1).links == unit.links);
+  auto const field = test::rough_field();
+  EXPECT_TRUE(gauge::smeared(field, {3, 0.2}, 1).links[5][3] == field.links[5][3]);
 }
 
 TEST(Random, ExponentialsHaveTheirFirstMoments) {

@@ -28,7 +28,7 @@ struct UnequalExtents : testing::Test, exec::Loader {
                              {edge_at(2, 2), edge_at(3, 1)}}};
     tensor::Piece piece;
     tensor::Monomial sink{1};
-    expressions.variants.assign(1, std::vector<tensor::Label>(5));
+    expressions.variants.assign(1, std::vector<tensor::SignedLabel>(5));
     std::mt19937 engine(4);
     std::uniform_real_distribution<double> uniform(-1, 1);
     for (int k = 0; k < 5; ++k) {
@@ -40,7 +40,7 @@ struct UnequalExtents : testing::Test, exec::Loader {
       if (k == 4) break;
       for (int port = 0; port < rank; ++port) network.kinds.at(edge_at(k, port)) = indices[k][port];
       sink.labels.at(k) = 1 + k;
-      expressions.variants[0][1 + k] = expressions.catalog.label_of({k}).label;
+      expressions.variants[0][1 + k] = expressions.catalog.label_of({k});
       piece.arguments.at(k).position = k;
       piece.spins.at(k) = expressions.spins.intern({{{std::uint16_t(k % 3 == 0)}, 1}}).id;
     }

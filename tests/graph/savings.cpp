@@ -56,6 +56,16 @@ TEST_P(RandomOperators, AgreeWithTheDefinitionUnderEverySaving) {
 
 INSTANTIATE_TEST_SUITE_P(Seeds, RandomOperators, testing::Range(100U, 130U));
 
+struct RandomDerivatives : testing::TestWithParam<unsigned> {};
+
+TEST_P(RandomDerivatives, AgreeWithTheDefinitionUnderEverySaving) {
+  auto const text = random_deck(GetParam(), Shape{}.nt, true);
+  SCOPED_TRACE(text);
+  expect_agreement(Project(text, {.declares_derivatives = true}, GetParam()), 6, GetParam() % 6);
+}
+
+INSTANTIATE_TEST_SUITE_P(Seeds, RandomDerivatives, testing::Range(200U, 224U));
+
 constexpr auto one_pair = "{sources: [3], separations: [2]}";
 
 TEST(Savings, MomentumSumsOfMesonsAgreeWithTheDefinition) {

@@ -28,6 +28,9 @@ class Matrix {
  public:
   explicit Matrix(std::filesystem::path folder) : folder_(std::move(folder)) {}
 
+  /// Commutators of derivatives vanish on the free field, and so do high powers on a few modes.
+  void allow_vanishing() { allows_vanishing_ = true; }
+
   void add(std::string const& yaml, std::string const& channel, int partner) {
     files_.push_back(fmt::format("operators{}.yaml", files_.size()));
     write_text(folder_ / files_.back(), yaml);
@@ -64,6 +67,10 @@ output: matrix.h5
       auto const& a = labels_[k / n];
       auto const& b = labels_[k % n];
       double const scale = std::sqrt(std::abs(values[k / n * (n + 1)] * values[k % n * (n + 1)]));
+      if (allows_vanishing_ && scale <= 1e-5 * largest) {
+        EXPECT_LT(std::abs(values[k]), 1e-5 * largest);
+        continue;
+      }
       EXPECT_GT(scale, 1e-9 * largest)
           << "a vanishing operator tests nothing: " << a.channel << ' ' << b.channel;
       if (a.channel != b.channel || a.partner != b.partner) {
@@ -81,6 +88,7 @@ output: matrix.h5
   std::filesystem::path folder_;
   std::vector<std::string> files_;
   std::vector<Label> labels_;
+  bool allows_vanishing_ = false;
 };
 
 // The free field is solved to 1e-13.
@@ -142,6 +150,52 @@ TEST(FreeField, BaryonsOfDifferentIrrepsAndRowsDoNotMixAndRowsAgree) {
   }
   requests.push_back({.products = {"N,N"}, .twice_isospin = 0, .momentum = {1, 0, 0}});
   expect_on_free_field(requests);
+}
+
+/// Every irrep, row and G-parity that the flavor has.
+void expect_derivatives_on_free_field(std::vector<Request> const& requests) {
+  TemporaryFolder const folder;
+  ASSERT_EQ(run_program({"sample", folder.path(), "--free", "--nt", "4", "--max-p2", "3",
+                         "--threads", "1", "--derivatives", "2", "--baryon-derivatives", "1"})
+                .status,
+            0);
+  for (auto request : requests) {
+    SCOPED_TRACE(testing::PrintToString(request.momentum));
+    Matrix matrix(folder.path());
+    matrix.allow_vanishing();
+    for (auto const sign : request.g_parity ? std::vector<std::optional<int>>{1, -1}
+                                            : std::vector<std::optional<int>>(1)) {
+      request.g_parity = sign;
+      for (auto const& irrep : physics::irreps_of(request.momentum)) {
+        request.irrep = irrep.name;
+        for (request.row = 1; request.row <= irrep.rows(); ++request.row)
+          matrix.add(printed(request), irrep.name + std::to_string(sign.value_or(0)), request.row);
+      }
+    }
+    auto const [mixing, difference] = matrix.violations();
+    EXPECT_LT(mixing, 100 * exact);
+    EXPECT_LT(difference, 100 * exact);
+  }
+}
+
+TEST(FreeField, MesonsWithDerivativesKeepIrrepsRowsAndGParities) {
+  std::vector<Request> requests;
+  for (Momentum const p : {Momentum{0, 0, 0}, {0, -1, 0}, {1, 0, 1}, {1, -1, 1}}) {
+    requests.push_back({.products = {"pi,pi", "K,Kbar", "K,Kbarstar"},
+                        .momentum = p,
+                        .singles = {{"pi"}, p[1] == 0 ? 2 : 1},
+                        .g_parity = 1});
+  }
+  requests.push_back({.products = {"pi_rhoxD1_J2,pi", "K_pixD1_J1,Kbar"},
+                      .twice_isospin = 2,
+                      .max_p2 = 0,
+                      .g_parity = 1});
+  expect_derivatives_on_free_field(requests);
+}
+
+TEST(FreeField, BaryonsWithDerivativesKeepIrrepsAndRows) {
+  expect_derivatives_on_free_field(
+      {{.singles = {{"N"}, 1}}, {.momentum = {0, 1, -1}, .singles = {{"Delta"}, 1}}});
 }
 
 TEST(FreeField, DirectionsOfOneFrameAgree) {

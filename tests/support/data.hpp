@@ -19,6 +19,7 @@ struct Shape {
   int vectors = 3;
   physics::Boundary boundary = physics::Boundary::antiperiodic;
   physics::GammaBasis basis = physics::GammaBasis::degrand_rossi;  // of the files only
+  bool declares_derivatives = false;  // then elementals such as Dxy have their symmetries
 };
 
 struct Data {

@@ -103,7 +103,7 @@ wick::Expansion expand(deck::Deck const& deck, bool use_symmetry) {
     matrix.sinks.push_back(&deck.operators[sink].value);
   for (int const source : deck.correlators.front().sources)
     matrix.sources.push_back(&deck.operators[source].value);
-  return wick::expand({matrix}, study::quarks_of(deck), use_symmetry);
+  return wick::expand({matrix}, study::quarks_of(deck), {use_symmetry});
 }
 
 graph::Dag dag_of(std::vector<std::string> const& operators, std::size_t vectors,

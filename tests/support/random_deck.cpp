@@ -29,7 +29,8 @@ constexpr std::array most_mesons{3, 1, 0};
 /// No statement draws twice, because the order of the draws would then depend on the compiler.
 class Generator {
  public:
-  explicit Generator(unsigned seed) : engine_(seed) {}
+  Generator(unsigned seed, bool has_derivatives)
+      : engine_(seed), has_derivatives_(has_derivatives) {}
 
   std::string deck(int nt) {
     std::string const quarks = quark_section();
@@ -117,7 +118,13 @@ class Generator {
   /// Two flavors make a meson, and three a baryon.
   std::string vertex(std::string const& flavors) {
     std::string const spin = spin_matrix(flavors.size() == 3);
-    std::string const elemental = pick({"", "", "", "", ", elemental=D1", ", elemental=lap"});
+    std::string elemental = pick({"", "", "", "", ", elemental=D1", ", elemental=lap"});
+    if (has_derivatives_) {
+      elemental =
+          ", elemental=" + (flavors.size() == 2
+                                ? pick({"local", "Dx", "Dx", "Dxy", "Dyx", "Dzz", "Dxxy", "Dyxx"})
+                                : pick({"local", "D0_0_x", "D0_0_x", "D0_y_y", "D0_x_z"}));
+    }
     if (flavors.size() == 2) {
       return fmt::format("meson({}bar, {}, {}{})", flavors[0], spin, flavors[1], elemental);
     }
@@ -199,6 +206,7 @@ class Generator {
   }
 
   std::mt19937 engine_;
+  bool has_derivatives_;
   std::string flavors_;
   std::map<std::pair<std::string, bool>, std::string> hadrons_;  // the latest by flavors and sum
   int hadron_count_ = 0;
@@ -206,5 +214,7 @@ class Generator {
 };
 }  // namespace
 
-std::string random_deck(unsigned seed, int nt) { return Generator(seed).deck(nt); }
+std::string random_deck(unsigned seed, int nt, bool has_derivatives) {
+  return Generator(seed, has_derivatives).deck(nt);
+}
 }  // namespace quarkloom::support

@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <cmath>
 #include <random>
 
@@ -69,25 +70,45 @@ Perambulator random_perambulator(Shape const& shape, bool g5_hermitian, Engine& 
   return tau;
 }
 
+/// In the first two indices, or else in the last two.
+Values antisymmetrised_in_pair(Values const& phi, int n, bool first_two) {
+  Values result;
+  for (int at = 0; at < n * n * n; ++at) {
+    int const i = at / n / n;
+    int const j = at / n % n;
+    int const k = at % n;
+    result.push_back(phi[at] - phi[first_two ? (j * n + i) * n + k : (i * n + k) * n + j]);
+  }
+  return result;
+}
+
 void add_elemental(physics::Elemental const& elemental, Data& data, Engine& engine) {
   if (data.elementals.contains(elemental)) return;
   int const n = data.shape.vectors;
   bool const baryon = elemental.rank == 3;
   auto opposite = elemental;
   for (int& component : opposite.momentum) component = -component;
+  std::string const& name = elemental.name;
+  bool const is_local = name == physics::local_elemental;
+  bool const is_derivative = data.shape.declares_derivatives && name.starts_with('D');
+  if (is_derivative) std::reverse(opposite.name.begin() + 1, opposite.name.end());
+  auto const mirrored = [&](Values const& phi) {
+    Values result = adjoint(phi, 1, n);
+    for (auto& value : result) value *= is_derivative && name.size() % 2 == 0 ? -1 : 1;
+    return result;
+  };
 
   std::vector<Values> slices;
   for (int t = 0; t < data.shape.nt; ++t) {
     int const count = baryon ? n * n * n : n * n;
     Values phi = random_values(count, 1 / std::sqrt(count), engine);
-    if (elemental.name == physics::local_elemental) {
-      if (baryon) {
-        phi = antisymmetrised(phi, n);
-      } else if (opposite == elemental) {
-        phi = mean(phi, adjoint(phi, 1, n));
-      } else if (data.elementals.contains(opposite)) {
-        phi = adjoint(data.elementals[opposite][t], 1, n);
-      }
+    if (baryon && is_local) {
+      phi = antisymmetrised(phi, n);
+    } else if (baryon && is_derivative && (name[3] == '0' || name[3] == name[5])) {
+      phi = antisymmetrised_in_pair(phi, n, name[3] == '0');
+    } else if (!baryon && (is_local || is_derivative)) {
+      if (opposite == elemental) phi = mean(phi, mirrored(phi));
+      if (data.elementals.contains(opposite)) phi = mirrored(data.elementals[opposite][t]);
     }
     slices.push_back(phi);
   }

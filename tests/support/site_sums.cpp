@@ -31,6 +31,51 @@ std::vector<Complex> phases(std::array<int, 3> const& lattice, physics::Momentum
   }
   return values;
 }
+
+/// forward U(x) v(x + d) + backward U(x - d)^dagger v(x - d), for each vector.
+formats::EigenvectorData hopped(formats::EigenvectorData const& data,
+                                gauge::GaugeField const& field, int axis, Complex forward,
+                                Complex backward) {
+  auto result = data;
+  int const sites = field.lattice.slice_sites();
+  for (int at = 0; at < std::ssize(data.values); ++at) {
+    int const vector = at / 3 / sites;
+    int const site = vector / data.shape.vectors * sites + at / 3 % sites;
+    int const before = field.lattice.down(site, axis);
+    auto const v = [&](int other, int c) {
+      return data.values[3 * (vector * sites + other % sites) + c];
+    };
+    result.values[at] = 0;
+    for (int c = 0; c < 3; ++c) {
+      result.values[at] +=
+          forward * field.links[site][axis](at % 3, c) * v(field.lattice.up(site, axis), c) +
+          backward * std::conj(field.links[before][axis](c, at % 3)) * v(before, c);
+    }
+  }
+  return result;
+}
+
+/// With a set of vectors for each index. A meson has the last two.
+std::vector<Complex> sum_factors(std::array<formats::EigenvectorData, 3> const& factors,
+                                 physics::Elemental const& elemental) {
+  auto const& shape = factors[0].shape;
+  std::size_t const n = shape.vectors;
+  std::size_t const entries = n * n * (elemental.rank == 3 ? n : 1);
+  auto const phase = phases(shape.lattice, elemental.momentum);
+  std::vector<Complex> result(shape.nt * entries);
+  for (std::size_t at = 0; at < result.size(); ++at) {
+    for (std::size_t site = 0; site < phase.size(); ++site) {
+      auto const v = [&](int factor, std::size_t index) {
+        return &factors.at(factor)
+                    .values[(at / entries * n + index % n) * shape.vector_size() + 3 * site];
+      };
+      result[at] +=
+          phase[site] * (elemental.rank == 3 ? determinant(v(0, at / n / n), v(1, at / n), v(2, at))
+                                             : overlap(v(1, at / n), v(2, at), 3));
+    }
+  }
+  return result;
+}
 }  // namespace
 
 formats::EigenvectorData random_eigenvectors(formats::EigenvectorShape const& shape,
@@ -54,20 +99,38 @@ formats::EigenvectorData random_eigenvectors(formats::EigenvectorShape const& sh
 
 std::vector<Complex> sum_over_sites(formats::EigenvectorData const& data,
                                     physics::Elemental const& elemental) {
-  std::size_t const n = data.shape.vectors;
-  std::size_t const entries = n * n * (elemental.rank == 3 ? n : 1);
-  auto const phase = phases(data.shape.lattice, elemental.momentum);
-  std::vector<Complex> result(data.shape.nt * entries);
-  for (std::size_t at = 0; at < result.size(); ++at) {
-    for (std::size_t site = 0; site < phase.size(); ++site) {
-      auto const v = [&](std::size_t index) {
-        return &data.values[(at / entries * n + index % n) * data.shape.vector_size() + 3 * site];
-      };
-      result[at] +=
-          phase[site] * (elemental.rank == 3 ? determinant(v(at / n / n), v(at / n), v(at))
-                                             : overlap(v(at / n), v(at), 3));
+  return sum_factors({data, data, data}, elemental);
+}
+
+std::vector<Complex> sum_over_sites(formats::EigenvectorData const& data,
+                                    gauge::GaugeField const& field,
+                                    physics::Elemental const& elemental) {
+  std::array factors{data, data, data};
+  std::size_t quark = elemental.rank == 2 ? 2 : 0;
+  for (char const letter : elemental.name) {
+    if (letter == '_') ++quark;
+    int const axis = letter - 'x';
+    if (axis < 0) continue;
+    Complex const twist = std::polar(
+        1.0, 2 * std::numbers::pi * elemental.momentum.at(axis) / data.shape.lattice.at(axis));
+    auto& vectors = factors.at(quark);
+    vectors = elemental.rank == 2
+                  ? hopped(vectors, field, axis, -1.0 - std::conj(twist), 1.0 + twist)
+                  : hopped(vectors, field, axis, 1, -1);
+  }
+  return sum_factors(factors, elemental);
+}
+
+gauge::GaugeField random_links(gauge::Extents const& lattice, int nt, unsigned seed) {
+  std::mt19937 random(seed);
+  std::normal_distribution<double> normal(0, 0.4);
+  gauge::GaugeField field(lattice, nt);
+  for (auto& site : field.links) {
+    for (auto& link : site) {
+      for (auto& entry : link.entries) entry += Complex{normal(random), normal(random)};
+      link = gauge::unitarised(link);
     }
   }
-  return result;
+  return field;
 }
 }  // namespace quarkloom::support

@@ -27,6 +27,7 @@ void write_inputs(deck::Deck const& deck, Data const& data, Config const& config
                                  file_content(data.quarks.at(quark.name), data.shape));
   }
   formats::ElementalData content{data.shape.nt, data.shape.vectors};
+  content.declares_derivatives = data.shape.declares_derivatives;
   for (auto const& [elemental, slices] : data.elementals) {
     Values& rows = content.elementals[elemental];
     for (auto const& slice : slices) rows.insert(rows.end(), slice.begin(), slice.end());

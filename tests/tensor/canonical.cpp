@@ -69,7 +69,7 @@ TEST_F(Canonical, AnOuterVertexTiesItsLinesOnlyIfItsSpinsAreSummed) {
 }
 
 TEST_F(Canonical, LabelsFollowTheirInputsSymmetry) {
-  int const antisymmetric = catalog.add({false, 3, Scope::sink, Symmetry::antisymmetric});
+  int const antisymmetric = catalog.add({false, 3, Scope::sink, Symmetry::none, 0b111});
   Label const label = catalog.label_of({antisymmetric}).label;
   for (int order = 0; order < 6; ++order) {
     auto const [a, b, c] = port_orders.at(order);

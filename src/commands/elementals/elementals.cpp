@@ -7,8 +7,10 @@
 #include <chrono>
 #include <cmath>
 #include <ostream>
+#include <set>
 
 #include "comm/together.hpp"
+#include "commands/elementals/links.hpp"
 #include "commands/elementals/slices.hpp"
 #include "core/bytes.hpp"
 #include "core/duration.hpp"
@@ -24,12 +26,6 @@ namespace quarkloom::commands {
 namespace {
 namespace fs = std::filesystem;
 
-void check_p2(int p2, char const* option) {
-  if (p2 >= 0 && p2 <= largest_p2) return;
-  throw InputError(Problem{option, fmt::format("the largest p^2 is {}", p2),
-                           fmt::format("give an integer from 0 to {}", largest_p2)});
-}
-
 void check_output(ElementalOptions const& options) {
   Problems problems;
   results::check_target(options.output, results::FileKind::elementals, options.overwrite,
@@ -37,40 +33,17 @@ void check_output(ElementalOptions const& options) {
   problems.throw_if_any();
 }
 
-ElementalTask make_task(ElementalOptions const& options) {
-  int const baryon_p2 = options.baryon_max_p2.value_or(options.max_p2);
-  check_p2(options.max_p2, "--max-p2");
-  check_p2(baryon_p2, "--baryon-max-p2");
-  auto const input = options.format->open_eigenvectors(options.eigenvectors);
-  check_output(options);
-  int const vectors = options.vectors.value_or(input.shape.vectors);
-  if (vectors < 1 || vectors > input.shape.vectors) {
-    throw InputError(Problem{"--vectors",
-                             fmt::format("{} vectors are asked for, and {} has {}", vectors,
-                                         input.place, input.shape.vectors),
-                             fmt::format("give a number from 1 to {}", input.shape.vectors)});
-  }
-  ElementalTask task{
-      input, static_cast<std::size_t>(vectors), {input.shape.lattice, options.max_p2}, {}};
-  if (options.baryons || options.baryon_max_p2) {
-    if (vectors < 3) {
-      throw InputError(Problem{"--baryons", fmt::format("a baryon of {} vectors vanishes", vectors),
-                               "use at least 3 vectors"});
-    }
-    task.baryons.emplace(input.shape.lattice, baryon_p2);
-  }
-  return task;
-}
-
 /// The ranks write into one file, so they cannot be given different work.
 void require_same_task(ElementalOptions const& options, ElementalTask const& task, comm::Job& job) {
   MessageWriter message;
-  message << options.eigenvectors.string() << options.output.string() << task.input.shape
-          << task.vectors << task.mesons.momenta << task.datasets().size();
+  message << options.eigenvectors.string() << options.output.string() << options.gauge.string()
+          << task.input.shape << task.vectors << task.stout.steps << task.stout.rho;
+  for (auto const& [rank, name, momentum] : task.datasets) message << rank << name << momentum;
   if (std::ranges::count(job.gather(message.text()), message.text()) == job.size()) return;
-  throw InputError(Problem{options.output.string(),
-                           "the ranks of this job differ in their files, vectors or momenta",
-                           "give all the same; they share out the time slices by themselves"});
+  throw InputError(
+      Problem{options.output.string(),
+              "the ranks of this job differ in their files, vectors, momenta or smearing",
+              "give all the same; they share out the time slices by themselves"});
 }
 
 void require_memory(ElementalTask const& task, int threads, comm::Job& job) {
@@ -107,9 +80,9 @@ kernels::Vendor* choose_gpu(ElementalOptions const& options, ElementalTask const
 }
 
 /// Rank r takes the slices r, r + ranks, ... All meet after each, so that a failure ends them soon.
-/// Returns the identity of the eigenvectors.
-std::string compute_slices(ElementalOptions const& options, ElementalTask const& task, int threads,
-                           kernels::Vendor* gpu, std::string const& draft, comm::Job& job) {
+std::vector<SliceReport> compute_slices(ElementalOptions const& options, ElementalTask const& task,
+                                        int threads, kernels::Vendor* gpu, std::string const& draft,
+                                        comm::Job& job) {
   MessageReader message(draft);
   auto const path = message.next<std::string>();
   auto const offsets = message.next<std::vector<std::size_t>>();
@@ -124,29 +97,63 @@ std::string compute_slices(ElementalOptions const& options, ElementalTask const&
   if (options.progress != nullptr && job.rank() == 0) {
     progress.emplace(*options.progress, options.progress_is_terminal, nt);
   }
-  std::vector<std::string> digests;
+  std::vector<SliceReport> reports;
   for (int first = 0; first < nt; first += job.size()) {
     int const time = first + job.rank();
     int const count = std::min(job.size(), nt - first);
-    std::string digest;
+    MessageWriter own;
     comm::together(job, [&] {
-      if (time < nt) digest = slices->compute(time, *output, offsets);
+      if (time >= nt) return;
+      auto const [digest, checksums, residual] = slices->compute(time, *output, offsets);
+      own << digest << checksums << residual;
     });
-    std::copy_n(job.gather(digest).begin(), count, std::back_inserter(digests));
+    auto const all = job.gather(own.text());
+    for (auto const& text : std::span(all).first(count)) {
+      MessageReader report(text);
+      reports.push_back(
+          {report.next<std::string>(), report.next<formats::Checksums>(), report.next<double>()});
+    }
     if (progress) progress->advance("time slices", count);
   }
   comm::together(job, [&] { output->finish(); });
-  return formats::eigenvectors_id(task.input.shape, digests);
+  return reports;
+}
+
+/// Throws InputError if the eigenvectors fail a checksum that spans the time slices.
+formats::ElementalOrigin origin_of(ElementalTask const& task,
+                                   std::vector<SliceReport> const& reports) {
+  std::vector<std::string> digests;
+  std::vector<formats::Checksums> checksums;
+  for (auto const& report : reports) {
+    digests.push_back(report.digest);
+    checksums.push_back(report.checksums);
+  }
+  if (task.input.verify) task.input.verify(checksums);
+  return {formats::eigenvectors_id(task.input.shape, digests), task.input.shape.lattice,
+          task.links ? std::optional(task.stout) : std::nullopt};
 }
 
 void summarise(ElementalOptions const& options, ElementalTask const& task, Seconds taken,
-               kernels::Vendor const* gpu) {
+               double residual, kernels::Vendor const* gpu) {
   auto const& shape = task.input.shape;
+  std::array<std::set<physics::Momentum>, 2> momenta;
+  std::array<std::set<std::string>, 2> names;
+  for (auto const& [rank, name, momentum] : task.datasets) {
+    momenta.at(rank - 2).insert(momentum);
+    names.at(rank - 2).insert(name);
+  }
   *options.out << fmt::format(
       "Wrote {} in {:.1f} s{}: {} vectors on {} x {}; momenta: {} of mesons, {} of baryons.\n",
       options.output.string(), taken.count(), gpu != nullptr ? " on " + gpu->name() : "",
-      task.vectors, fmt::join(shape.lattice, " x "), shape.nt, task.mesons.momenta.size(),
-      task.baryons ? task.baryons->momenta.size() : 0);
+      task.vectors, fmt::join(shape.lattice, " x "), shape.nt, momenta[0].size(),
+      momenta[1].size());
+  if (task.links) {
+    *options.out << fmt::format(
+        "Names: {} of mesons, {} of baryons. The largest residual of an eigenvector is {:.1e}.\n",
+        names[0].size(), names[1].size(), residual);
+    if (!task.links->verify && !task.links->plaquette)
+      *options.out << "The gauge file has no checksum.\n";
+  }
   int const beyond = std::ranges::min(shape.lattice) / 2 + 1;
   if (beyond * beyond <= std::max(options.max_p2, options.baryon_max_p2.value_or(0))) {
     *options.out << "Momenta with a component beyond half the lattice's extent repeat smaller "
@@ -158,10 +165,14 @@ void summarise(ElementalOptions const& options, ElementalTask const& task, Secon
 void make_elementals(ElementalOptions const& options, comm::Job& job) {
   auto const start = std::chrono::steady_clock::now();
   std::optional<ElementalTask> task;
-  comm::together(job, [&] { task = make_task(options); });
+  comm::together(job, [&] {
+    task = make_task(options);
+    check_output(options);
+  });
   require_same_task(options, *task, job);
   int const threads = options.threads.value_or(comm::share_of_cores(job));
   require_memory(*task, threads, job);
+  if (task->links) check_links(*task->links, threads, job);
   auto* const gpu = choose_gpu(options, *task, job);
 
   std::optional<RemoveOnSignal> removal;
@@ -172,18 +183,18 @@ void make_elementals(ElementalOptions const& options, comm::Job& job) {
     file.emplace(options.output);
     if (options.handles_signals) removal.emplace(file->path());
     draft << fs::absolute(file->path()).string()
-          << formats::draft_elementals(*file, task->datasets(), task->input.shape.nt,
-                                       task->vectors);
+          << formats::draft_elementals(*file, task->datasets, task->input.shape.nt, task->vectors);
   });
-  auto const id =
+  auto const reports =
       compute_slices(options, *task, threads, gpu, job.gather(draft.text()).front(), job);
   comm::together(job, [&] {
     if (job.rank() != 0) return;
-    formats::stamp_elementals(*file, id);
+    formats::stamp_elementals(*file, origin_of(*task, reports));
     check_output(options);
     file->publish(options.overwrite);
-    if (options.out != nullptr)
-      summarise(options, *task, std::chrono::steady_clock::now() - start, gpu);
+    if (options.out == nullptr) return;
+    summarise(options, *task, std::chrono::steady_clock::now() - start,
+              std::ranges::max(reports, {}, &SliceReport::residual).residual, gpu);
   });
 }
 }  // namespace quarkloom::commands

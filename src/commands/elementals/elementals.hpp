@@ -1,4 +1,4 @@
-// commands/elementals/elementals.hpp: the command that computes local elementals from eigenvectors.
+// commands/elementals/elementals.hpp: the command that computes elementals from eigenvectors.
 #pragma once
 #include <cstddef>
 #include <filesystem>
@@ -7,6 +7,7 @@
 
 #include "comm/job.hpp"
 #include "formats/format.hpp"
+#include "gauge/stout.hpp"
 #include "kernels/elementals/elementals.hpp"
 
 namespace quarkloom::commands {
@@ -20,6 +21,15 @@ struct ElementalOptions {
   formats::Format const* format = &formats::own_format();
   std::optional<int> vectors, threads;
   bool overwrite = false;
+  std::filesystem::path deck;  // then it names the elementals, in place of the limits
+  formats::KnownLattice lattice;
+
+  std::filesystem::path gauge;  // the rest of this group needs one
+  gauge::Stout stout;
+  int derivatives = 0;
+  std::optional<int> baryon_derivatives;  // implies baryons
+  double max_residual = 1e-4;
+
   kernels::Vendor* gpu = nullptr;  // used if it has room
   bool handles_signals = false;    // removes the unfinished file when told to stop
 

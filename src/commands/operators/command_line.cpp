@@ -20,9 +20,24 @@ void add_operators_command(CLI::App& app, comm::Job& job) {
   CLI::App& command =
       *app.add_subcommand("operators", "Print isospin- and irrep-projected operators for a deck");
   command.add_option("--hadrons", request.products, "One to three, such as pi,pi; may be repeated")
-      ->required()
       ->allow_extra_args(false)
       ->type_name("LIST");
+  command
+      .add_option("--single", request.singles.flavors,
+                  "All single hadrons with the flavor of this one; may be repeated")
+      ->allow_extra_args(false)
+      ->type_name("NAME");
+  add_integer(command, "--derivatives", request.singles.derivatives,
+              "The most in those (default: 0)")
+      ->needs("--single");
+  command
+      .add_flag_callback(
+          "--no-hybrids", [&request] { request.singles.has_hybrids = false; },
+          "Leave out the baryons with commutators of derivatives")
+      ->needs("--single");
+  add_parsed(command, "--g-parity", request.g_parity, deck::parse_sign, "write + or -",
+             "Project every operator on it")
+      ->type_name("SIGN");
   std::string const remedy = "write a whole or half number, such as 1 or 3/2";
   add_parsed(command, "--isospin", request.twice_isospin, deck::parse_half_integer, remedy,
              "The total isospin")
@@ -44,6 +59,8 @@ void add_operators_command(CLI::App& app, comm::Job& job) {
       ->type_name("FILE");
   add_example(command, "--hadrons pi,pi --isospin 2 --momentum 0,0,1 --irrep A1 --max-p2 4");
   command.callback([&job, &request, arguments] {
+    if (request.products.empty() && request.singles.flavors.empty())
+      throw CLI::RequiredError("--hadrons or --single");
     if (job.rank() != 0) return;
     request.momentum = arguments->momentum.value_or(physics::Momentum{});
     request.tables.assign(arguments->tables.begin(), arguments->tables.end());

@@ -58,13 +58,14 @@ physics::Irrep const& chosen_irrep(Channel const& channel, Request const& reques
               fmt::format("choose from {}", fmt::join(names, ", "))});
 }
 
-/// Such as T1u_I1_P000, or G1r2_I3o2zm1o2_P00m1.
+/// Such as T1u_I1_P000, T1u_I1_P000_Gp or G1r2_I3o2zm1o2_P00m1.
 std::string channel_name(Channel const& channel, Request const& request) {
   std::string name = fmt::format(
       "{}{}_I{}{}_P{}", request.irrep, request.row == 1 ? "" : fmt::format("r{}", request.row),
       half_integer(channel.isospin()),
       channel.third() == channel.isospin() ? "" : fmt::format("z{}", half_integer(channel.third())),
       operators::momentum_in_name(request.momentum));
+  if (request.g_parity) name += *request.g_parity > 0 ? "_Gp" : "_Gm";
   std::ranges::replace(name, '/', 'o');
   std::ranges::replace(name, '-', 'm');
   return name;
@@ -72,8 +73,13 @@ std::string channel_name(Channel const& channel, Request const& request) {
 
 std::string command_line(Channel const& channel, Request const& request) {
   std::string text = "quarkloom operators";
-  for (auto const& space : channel.spaces())
+  for (auto const& flavor : request.singles.flavors) text += " --single " + shell_word(flavor);
+  if (request.singles.derivatives > 0)
+    text += fmt::format(" --derivatives {}", request.singles.derivatives);
+  if (!request.singles.has_hybrids) text += " --no-hybrids";
+  for (auto const& space : channel.products())
     text += " --hadrons " + operators::joined_hadrons(space, ",");
+  if (request.g_parity) text += *request.g_parity > 0 ? " --g-parity +" : " --g-parity -";
   text += fmt::format(" --isospin {} --momentum {} --irrep {} --max-p2 {}",
                       half_integer(channel.isospin()), fmt::join(request.momentum, ","),
                       request.irrep, channel.max_p2());
@@ -89,9 +95,12 @@ void generate(Channel const& channel, Request const& request, std::ostream& out,
   std::string const stem = channel_name(channel, request);
   auto projections = channel.projections(irrep);
   std::map<operators::ProductSpace const*, int> numbers;
-  for (auto& each : projections)
-    each.name = fmt::format("{}_{}_{}", stem, operators::joined_hadrons(*each.space, "_"),
-                            ++numbers[each.space]);
+  for (auto& each : projections) {
+    each.name = stem + '_' + each.name_by_spin();
+    if (each.name.ends_with('_'))
+      each.name +=
+          fmt::format("{}_{}", operators::joined_hadrons(*each.space, "_"), ++numbers[each.space]);
+  }
   auto const definitions = channel.define(projections, irrep, request.row, request.momentum);
   out << fmt::format("# {}\n", command_line(channel, request));
   if (projections.empty()) {

@@ -40,16 +40,24 @@ void add_settings(CLI::App& command, Settings& settings) {
   add_number("--nt", &Settings::nt, "Time slices");
   add_number("--vectors", &Settings::vectors, "Modes of the Laplacian");
   add_number("--max-p2", &Settings::max_p2, "Largest squared momentum of the elementals");
+  command.add_flag("--gauge", settings.keeps_links, "Write the gauge fields too, as ILDG");
+  add_number("--derivatives", &Settings::derivatives, "Of the mesons, up to 3; implies --gauge");
+  add_number("--baryon-derivatives", &Settings::baryon_derivatives,
+             "Of the baryons, up to 2; implies --gauge");
   add_number("--seed", &Settings::seed, "Decides the ensemble");
 }
 
 void make_sample(std::string const& folder, Settings const& settings) {
-  auto const compute = [&](auto const& eigenvectors, auto const& output) {
+  auto const compute = [&](auto const& eigenvectors, auto const& links, auto const& output) {
     make_elementals({.eigenvectors = eigenvectors,
                      .output = output,
                      .max_p2 = settings.max_p2,
                      .baryons = true,
-                     .threads = settings.threads},
+                     .threads = settings.threads,
+                     .gauge = links,
+                     .stout = sample_smearing,
+                     .derivatives = settings.derivatives,
+                     .baryon_derivatives = settings.baryon_derivatives},
                     *comm::make_single_job());
   };
   handle_stop_signals(OnStopSignal::note);

@@ -11,6 +11,7 @@
 #include "core/progress.hpp"
 #include "core/signals.hpp"
 #include "files/atomic_file.hpp"
+#include "formats/gauge/gauge_file.hpp"
 #include "results/target.hpp"
 #include "sample/laplacian.hpp"
 #include "sample/markov_chain.hpp"
@@ -22,7 +23,7 @@ constexpr int updates_to_thermalise = 50;
 constexpr int updates_between_configs = 5;
 
 fs::path file_of(fs::path const& folder, std::string const& kind, int config) {
-  return folder / fmt::format("{}_{}.h5", kind, config);
+  return folder / fmt::format("{}_{}.{}", kind, config, kind == "gauge" ? "lime" : "h5");
 }
 
 void check_targets(fs::path const& deck, Settings const& settings, Problems& problems) {
@@ -35,6 +36,7 @@ void check_targets(fs::path const& deck, Settings const& settings, Problems& pro
   for (int config = 1; config <= settings.configs; ++config) {
     check_name(file_of(folder, "eigenvectors", config));
     check_name(file_of(folder, "elementals", config));
+    if (settings.has_gauge_files()) check_name(file_of(folder, "gauge", config));
     for (auto const& quark : quarks_of(settings)) check_name(file_of(folder, quark.name, config));
   }
 }
@@ -61,10 +63,9 @@ formats::PerambulatorData solve_quark(gauge::GaugeField const& field,
 }  // namespace
 
 formats::EigenvectorData eigenvectors(gauge::GaugeField const& field, int vectors, int threads) {
-  int const extent = field.lattice.extent();
-  formats::EigenvectorShape const shape{field.lattice.nt(), vectors, {extent, extent, extent}};
+  formats::EigenvectorShape const shape{field.lattice.nt(), vectors, field.lattice.extents()};
   std::vector<Complex> values(shape.nt * shape.slice_size());
-  gauge::GaugeField const smooth = gauge::smeared(field, threads);
+  gauge::GaugeField const smooth = gauge::smeared(field, sample_smearing, threads);
   in_parallel(threads, shape.nt, [&](int t) {
     throw_if_stopped();
     std::ranges::copy(sample::lowest_modes(smooth, t, vectors), &values[t * shape.slice_size()]);
@@ -93,9 +94,16 @@ fs::path write_sample(fs::path const& folder, Settings const& settings,
       int const updates = config == 1 ? updates_to_thermalise : updates_between_configs;
       if (!settings.free) chain.advance(updates, settings.threads);
       auto const modes = eigenvectors(chain.field(), settings.vectors, settings.threads);
+      fs::path links;
+      if (settings.has_gauge_files()) {
+        write("gauge", [&](fs::path const& path) {
+          formats::write_gauge_file(links = path, chain.field());
+        });
+      }
       write("eigenvectors",
             [&](fs::path const& path) { formats::write_eigenvectors(path, modes); });
-      write("elementals", [&](fs::path const& path) { make_elementals(created.back(), path); });
+      write("elementals",
+            [&](fs::path const& path) { make_elementals(created.back(), links, path); });
       auto const id = formats::eigenvectors_id(modes);
       for (auto const& quark : quarks_of(settings)) {
         auto data = solve_quark(chain.field(), modes, quark.solves, settings);

@@ -12,9 +12,11 @@ namespace quarkloom::commands {
 [[nodiscard]] formats::EigenvectorData eigenvectors(gauge::GaugeField const& field, int vectors,
                                                     int threads);
 
-/// Writes the local meson and baryon elementals of a file of eigenvectors, whole or not at all.
-using MakeElementals = std::function<void(std::filesystem::path const& eigenvectors,
-                                          std::filesystem::path const& output)>;
+/// Writes the meson and baryon elementals of a file of eigenvectors, whole or not at all. `links`
+/// is empty if the sample has no gauge files.
+using MakeElementals =
+    std::function<void(std::filesystem::path const& eigenvectors,
+                       std::filesystem::path const& links, std::filesystem::path const& output)>;
 
 /// Writes the files of each configuration and then deck.yaml, whose path it returns. Throws
 /// InputError before it writes anything if the settings are unfit or one of the files exists. A

@@ -8,6 +8,7 @@
 #include <limits>
 
 #include "core/bytes.hpp"
+#include "physics/derivatives.hpp"
 #include "sample/laplacian.hpp"
 
 namespace quarkloom::commands {
@@ -67,6 +68,9 @@ void check_ranges(Settings const& settings, Problems& problems) {
   check_range("--vectors", settings.vectors, gauge::colours, most_vectors, false);
   check_range("--sources", settings.sources, 1, std::max(settings.nt, smallest_extent), false);
   check_range("--max-p2", settings.max_p2, 0, largest_sample_p2, false);
+  check_range("--derivatives", settings.derivatives, 0, physics::most_meson_derivatives, false);
+  check_range("--baryon-derivatives", settings.baryon_derivatives, 0,
+              physics::most_baryon_derivatives, false);
 }
 
 void check_free_field(Settings const& settings, Problems& problems) {

@@ -4,10 +4,12 @@
 #include <vector>
 
 #include "core/error.hpp"
+#include "gauge/stout.hpp"
 #include "sample/perambulators.hpp"
 
 namespace quarkloom::commands {
 inline constexpr double ensemble_beta = 5.6;
+inline constexpr gauge::Stout sample_smearing{4, 0.14};
 
 struct Settings {
   bool free = false;  // unit links instead of the quenched ensemble
@@ -22,6 +24,12 @@ struct Settings {
   bool strange = false;
   bool charm = false;
   int threads = 1;
+  bool keeps_links = false;
+  int derivatives = 0, baryon_derivatives = 0;
+
+  [[nodiscard]] bool has_gauge_files() const {
+    return keeps_links || derivatives + baryon_derivatives > 0;
+  }
 };
 
 inline constexpr Settings free_field{.free = true,

@@ -131,6 +131,29 @@ template <class Pack>
   }
 }
 
+template <class Pack>
+[[gnu::always_inline]] inline void pack_planes_in(double const* data, std::size_t stride,
+                                                  std::size_t lines, std::size_t inner,
+                                                  double* out) {
+  constexpr std::size_t lanes = lanes_of<Pack>;
+  constexpr std::size_t group = 8;
+  std::size_t const plane = plane_doubles<Pack>(inner);
+  for (std::size_t begin = 0; begin < inner; begin += group) {
+    for (std::size_t first = 0; first < lines; first += lanes) {
+      for (std::size_t k = begin; k < std::min(inner, begin + group); ++k) {
+        double* const to = out + first / lanes * 3 * plane + k * lanes;
+        Pack re;
+        Pack im;
+        load(re, data + 2 * k * stride + first);
+        load(im, data + (2 * k + 1) * stride + first);
+        store(to, re);
+        store(to + plane, im);
+        store(to + 2 * plane, Pack(re + im));
+      }
+    }
+  }
+}
+
 /// One real product: a plane of the left panel at `left` with that of `Panels` right ones.
 template <class Pack, std::size_t Panels>
 [[gnu::always_inline]] inline void multiply_planes(PanelProduct const& product, std::size_t left,
@@ -247,6 +270,13 @@ void pack_across_here(Complex const* data, std::size_t stride, std::size_t lines
 }
 
 QUARKLOOM_FOR_EACH_VECTOR_UNIT
+void pack_planes_here(double const* data, std::size_t stride, std::size_t lines, std::size_t inner,
+                      double* panels) {
+  if (has_wide_registers()) return pack_planes_in<WidePack>(data, stride, lines, inner, panels);
+  pack_planes_in<NarrowPack>(data, stride, lines, inner, panels);
+}
+
+QUARKLOOM_FOR_EACH_VECTOR_UNIT
 void multiply_here(PanelProduct const& product, Lookahead const& next) {
   if (has_wide_registers()) return multiply_in<WidePack>(product, next);
   multiply_in<NarrowPack>(product, next);
@@ -262,6 +292,11 @@ void pack_along(std::span<Complex const* const> lines, std::size_t inner, Scalin
 void pack_across(Complex const* data, std::size_t stride, std::size_t lines, std::size_t inner,
                  Scaling scaling, double* panels) {
   pack_across_here(data, stride, lines, inner, scaling, panels);
+}
+
+void pack_planes(double const* data, std::size_t stride, std::size_t lines, std::size_t inner,
+                 double* panels) {
+  pack_planes_here(data, stride, lines, inner, panels);
 }
 
 void multiply(PanelProduct const& product, Lookahead const& next) { multiply_here(product, next); }

@@ -38,6 +38,11 @@ void pack_along(std::span<Complex const* const> lines, std::size_t inner, Scalin
 void pack_across(Complex const* data, std::size_t stride, std::size_t lines, std::size_t inner,
                  Scaling scaling, double* panels);
 
+/// Element k of line j has its real part at data[2 k stride + j], and its imaginary part a stride
+/// later. Lines up to the next multiple of 8 must be readable.
+void pack_planes(double const* data, std::size_t stride, std::size_t lines, std::size_t inner,
+                 double* panels);
+
 struct PanelPair {
   double const* left;
   double const* right;

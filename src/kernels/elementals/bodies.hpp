@@ -1,4 +1,4 @@
-// kernels/elementals/bodies.hpp: the loops over one line of sites that make local elementals.
+// kernels/elementals/bodies.hpp: the loops over one line of sites that make elementals.
 // A colour vector is six rows: the real and the imaginary part of each colour in turn.
 #pragma once
 #include <cstddef>
@@ -88,35 +88,6 @@ template <class Pack, int Waves>
     for (int k = 0; k < 2; ++k) {
       out[k] = sums[w][0][k];
       out[packs + k] = sums[w][1][k];
-    }
-  }
-}
-
-/// Adds the plain sums of sum_line() for several neighbouring right factors, which share the loads
-/// of the left ones.
-template <class Pack, int Rights>
-[[gnu::always_inline]] inline void add_plain_sums(double const* left, SiteMajor right,
-                                                  std::size_t length, double* plain) {
-  constexpr int packs = lanes * sizeof(double) / sizeof(Pack);
-  auto const* l = reinterpret_cast<Pack const*>(left);
-  Pack sums[Rights][2][2] = {};
-  for (std::size_t colour = 0; colour < 3 * length; ++colour) {
-    for (int r = 0; r < Rights; ++r) {
-      double const re = right.data[r];
-      double const im = right.data[right.stride + r];
-      for (int k = 0; k < 2; ++k) {
-        sums[r][0][k] = sums[r][0][k] + l[k] * re - l[packs + k] * im;
-        sums[r][1][k] = sums[r][1][k] + l[k] * im + l[packs + k] * re;
-      }
-    }
-    l += 2 * packs;
-    right.data += 2 * right.stride;
-  }
-  for (int r = 0; r < Rights; ++r) {
-    auto* const out = reinterpret_cast<Pack*>(plain + r * 2 * lanes);
-    for (int k = 0; k < 2; ++k) {
-      out[k] += sums[r][0][k];
-      out[packs + k] += sums[r][1][k];
     }
   }
 }

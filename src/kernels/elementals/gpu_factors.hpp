@@ -4,19 +4,14 @@
 #include <cstddef>
 #include <memory>
 
-#include "core/complex.hpp"
-#include "kernels/elementals/standing_waves.hpp"
+#include "kernels/elementals/elementals.hpp"
 
 namespace quarkloom::kernels {
-/// Launches on one stream, and never waits for it. A vector is [z, y, x, colour].
+/// Launches on one stream, and never waits for it. A field is [vector, z, y, x, colour].
 class GpuFactors {
  public:
   struct Pair {
     int first, second;
-  };
-  /// With components from 0 to below the lattice's extents.
-  struct Momentum {
-    int x, y, z;
   };
 
   /// `roots` has exp(-2 pi i k / L) for each k below L, along x, then y and then z.
@@ -26,12 +21,17 @@ class GpuFactors {
   GpuFactors& operator=(GpuFactors const&) = delete;
   ~GpuFactors();
 
-  /// result[k][p] = exp(-ip.x) vectors[k]
-  void apply_phases(Complex const* vectors, Momentum const* momenta, std::size_t count,
-                    Complex* result);
+  /// result[k * stride] = exp(-ip.x) field[k]
+  void apply_phase(Complex const* field, Triple const& p, Complex* result, std::size_t stride);
 
-  /// result[k] = the cross product in colour of the vectors of pairs[k]
-  void cross(Complex const* vectors, Pair const* pairs, std::size_t count, Complex* result);
+  /// result[k] = the cross product in colour of the vectors of pairs[k], one from each field
+  void cross(Complex const* first, Complex const* second, Pair const* pairs, std::size_t count,
+             Complex* result);
+
+  /// As the members of ElementalKernels. `links` is [axis, entry, site].
+  void step(LinkStep const& step, Complex const* links, Complex const* from, Complex* to,
+            bool adds);
+  void residuals(Complex const* vectors, Complex const* field, double* squares);
 
  private:
   struct State;

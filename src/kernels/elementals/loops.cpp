@@ -11,15 +11,16 @@ namespace {
 constexpr std::size_t sum_size = 2 * lanes;
 
 QUARKLOOM_FOR_EACH_VECTOR_UNIT
-void make_left_factors(double* left, SiteMajor line, std::size_t length, Strip const& strip) {
-  if (strip.second == 0) {
-    conjugate_line(left, line.data + strip.first, line.stride, length);
+void make_left_factors_here(double* left, Factors const& line, std::size_t length,
+                            Strip const& strip) {
+  if (line.second == nullptr) {
+    conjugate_line(left, line.first + strip.first, line.stride, length);
     return;
   }
   std::size_t i = strip.first;
   for (std::size_t lane = 0, j = strip.second; lane < lanes && j < strip.end; ++j) {
-    cross_line(left, line.data + i - lane, line.data + j, line.stride, length, lane);
-    lane += j - i;
+    cross_line(left, line.first + i - lane, line.second + j, line.stride, length, lane);
+    lane += line.layout.firsts(j) - i;
     i = 0;
   }
 }
@@ -44,50 +45,24 @@ template <class Pack>
 }
 
 /// Fetches the next line from memory bit by bit, while this one is summed.
-struct Lookahead {
+struct NextLine {
   double const* next;
-  std::size_t doubles_per_row;
+  std::size_t doubles_in_turn;
 
-  [[gnu::always_inline]] void fetch(std::size_t rows) {
-    for (auto const* const end = next + rows * doubles_per_row; next < end; next += cache_line) {
+  [[gnu::always_inline]] void take_turn() {
+    for (auto const* const end = next + doubles_in_turn; next < end; next += cache_line) {
       __builtin_prefetch(next, 0, 2);
     }
   }
 };
 
-template <class Pack, int Rights>
-[[gnu::always_inline]] inline void add_rows_at_rest(double*& plane, double const* left,
-                                                    SiteMajor line, std::size_t length, Strip& rest,
-                                                    Lookahead& lookahead) {
-  for (; rest.begin + Rights <= rest.end; rest.begin += Rights, plane += Rights * sum_size) {
-    lookahead.fetch(Rights);
-    for (std::size_t lane = 0; lane < lanes; lane += 2 * sizeof(Pack) / sizeof(double)) {
-      add_plain_sums<Pack, Rights>(left + lane, {line.data + rest.begin, line.stride}, length,
-                                   plane + lane);
-    }
-  }
-  if constexpr (Rights > 1) {
-    add_rows_at_rest<Pack, Rights / 2>(plane, left, line, length, rest, lookahead);
-  }
-}
-
-QUARKLOOM_FOR_EACH_VECTOR_UNIT
-void add_line_at_rest(double* plane, double const* left, SiteMajor line, std::size_t length,
-                      Strip strip, Lookahead& lookahead) {
-  if (has_wide_registers()) {
-    add_rows_at_rest<WidePack, 4>(plane, left, line, length, strip, lookahead);
-  } else {
-    add_rows_at_rest<NarrowPack, 2>(plane, left, line, length, strip, lookahead);
-  }
-}
-
 QUARKLOOM_FOR_EACH_VECTOR_UNIT
 void add_line(double* plane, double* sums, double const* left, SiteMajor line, std::size_t y,
-              StandingWaves const& waves, Strip const& strip, Lookahead& lookahead) {
+              StandingWaves const& waves, Strip const& strip, NextLine& next) {
   double const* const along_y = waves.at(1, y);
   bool const wide = has_wide_registers();
   for (std::size_t k = strip.begin; k < strip.end; ++k) {
-    lookahead.fetch(1);
+    next.take_turn();
     if (wide) {
       sum_along_x<WidePack>(sums, left, {line.data + k, line.stride}, waves);
     } else {
@@ -114,7 +89,13 @@ void add_plane(double* space, double* plane, std::size_t rows, std::size_t z,
 }
 }  // namespace
 
-std::vector<double> sum_strips(SiteMajor vectors, StandingWaves const& waves,
+// Clang can choose among a function's vector units only within one file.
+void make_left_factors(double* left, Factors const& factors, std::size_t sites,
+                       Strip const& strip) {
+  make_left_factors_here(left, factors, sites, strip);
+}
+
+std::vector<double> sum_strips(Factors factors, StandingWaves const& waves,
                                std::span<Strip const> strips) {
   std::size_t rows = 0;
   for (auto const& strip : strips) rows += strip.end - strip.begin;
@@ -125,26 +106,22 @@ std::vector<double> sum_strips(SiteMajor vectors, StandingWaves const& waves,
   AlignedDoubles plane_sums(rows * plane_size);
   std::vector<double> sums(rows * waves.in_space.size() * sum_size);
 
-  std::size_t const line_size = length * colour_rows * vectors.stride;
-  // A meson's strip uses too little of a line to fetch it all.
+  std::size_t const line_size = length * colour_rows * factors.stride;
+  // A meson's strip uses too little of a line to gain from fetching it.
   std::size_t const fetched_per_row =
-      strips.front().second == 0 ? 0 : line_size / rows / cache_line * cache_line;
-  SiteMajor line = vectors;
+      factors.second == nullptr ? 0 : line_size / rows / cache_line * cache_line;
   for (int z = 0; z < waves.lattice[2]; ++z) {
     for (int y = 0; y < waves.lattice[1]; ++y) {
-      double* plane = plane_sums.data();
       bool const is_last = z + 1 == waves.lattice[2] && y + 1 == waves.lattice[1];
-      Lookahead lookahead{line.data + line_size, is_last ? 0 : fetched_per_row};
+      NextLine next{factors.right + line_size, is_last ? 0 : fetched_per_row};
+      double* plane = plane_sums.data();
       for (auto const& strip : strips) {
-        make_left_factors(left.data(), line, length, strip);
-        if (waves.momenta.size() == 1) {
-          add_line_at_rest(plane, left.data(), line, length, strip, lookahead);
-        } else {
-          add_line(plane, line_sums.data(), left.data(), line, y, waves, strip, lookahead);
-        }
+        make_left_factors(left.data(), factors, length, strip);
+        add_line(plane, line_sums.data(), left.data(), {factors.right, factors.stride}, y, waves,
+                 strip, next);
         plane += (strip.end - strip.begin) * plane_size;
       }
-      line.data += line_size;
+      factors.advance(length);
     }
     add_plane(sums.data(), plane_sums.data(), rows, z, waves);
   }

@@ -3,6 +3,7 @@
 #pragma once
 #include <array>
 #include <cstddef>
+#include <span>
 #include <vector>
 
 #include "core/complex.hpp"
@@ -10,8 +11,9 @@
 namespace quarkloom::kernels {
 using Triple = std::array<int, 3>;  // x, y, z
 
-/// Along an axis, wave 0 is 1, wave 2m - 1 is cos(2 pi m x / L) and wave 2m is the sine. There are
-/// as many products of three waves as momenta, and each exp(-ip.x) is a sum of at most eight.
+/// Along an axis, wave 0 is 1, wave 2m - 1 is cos(2 pi m x / L) and wave 2m is the sine. Each
+/// exp(-ip.x) is a sum of at most eight products of three waves, and a whole shell has as many of
+/// those as momenta.
 struct StandingWaves {
   /// A wave along one axis, times an entry of the list for the axes before it.
   struct Product {
@@ -22,17 +24,15 @@ struct StandingWaves {
     Complex coefficient;
   };
 
-  /// Takes the momenta with p^2 <= max_p2, and no component beyond half the lattice's extent.
-  StandingWaves(Triple const& extents, int max_p2);
+  StandingWaves(Triple const& extents, std::span<Triple const> momenta);
 
   [[nodiscard]] double const* at(int axis, std::size_t position) const {
     return &values[axis][position * width];
   }
 
   Triple lattice;
-  std::vector<Triple> momenta;  // sorted, so that -p is as far from the end as p from the start
-  std::size_t harmonics;        // the largest m along x
-  std::size_t width;            // the waves that `values` has for each position
+  std::size_t harmonics = 0;  // the largest m along x
+  std::size_t width = 1;      // the waves that `values` has for each position
   std::array<std::vector<double>, 3> values;
   std::vector<Product> in_plane, in_space;
   std::vector<std::vector<Term>> terms;  // of each momentum

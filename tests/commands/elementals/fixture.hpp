@@ -28,12 +28,13 @@ class Elementals : public testing::Test {
     auto const root = hdf5::open_file(options.output);
     Contents all;
     for (int const rank : {2, 3}) {
-      auto momenta = file.contents(rank);
-      for (auto const& p : momenta["local"]) {
-        physics::Elemental const elemental{rank, "local", p};
-        all[elemental] =
-            hdf5::ComplexDataset::open(root, options.output, formats::elemental_path(elemental))
-                .read_all();
+      for (auto const& [name, momenta] : file.contents(rank)) {
+        for (auto const& p : momenta) {
+          physics::Elemental const elemental{rank, name, p};
+          all[elemental] =
+              hdf5::ComplexDataset::open(root, options.output, formats::elemental_path(elemental))
+                  .read_all();
+        }
       }
     }
     return all;
@@ -54,8 +55,20 @@ class Elementals : public testing::Test {
     return hdf5::string_attribute(hdf5::open_file(path), "eigenvectors_id").value_or("");
   }
 
+  /// The message. No file may appear or go.
+  [[nodiscard]] std::string refusal() const {
+    auto const files = count_files();
+    try {
+      run();
+    } catch (InputError const& error) {
+      EXPECT_EQ(count_files(), files);
+      return error.what();
+    }
+    return "";
+  }
+
   /// Hidden ones too.
-  [[nodiscard]] auto count_files() const {
+  [[nodiscard]] std::ptrdiff_t count_files() const {
     return std::distance(fs::directory_iterator(folder.path()), {});
   }
 

@@ -9,18 +9,6 @@ namespace {
 class Refusals : public Elementals {
  protected:
   Refusals() { store(); }
-
-  /// The message. No file may appear or go.
-  [[nodiscard]] std::string refusal() const {
-    auto const files = count_files();
-    try {
-      run();
-    } catch (InputError const& error) {
-      EXPECT_EQ(count_files(), files);
-      return error.what();
-    }
-    return "";
-  }
 };
 
 TEST_F(Refusals, NumbersOutOfRange) {
@@ -80,7 +68,7 @@ TEST_F(Refusals, NumPyWithoutItsFormatOrWithTheVectorsFirst) {
   options.vectors = 1;
   EXPECT_THAT(refusal(), HasSubstr("with time first"));
   support::write_npy(options.eigenvectors, {6, 5, 60, 3}, swapped);
-  EXPECT_THAT(refusal(), HasSubstr("the shape is [6, 5, 60, 3]"));
+  EXPECT_THAT(refusal(), HasSubstr("the shape [6, 5, 60, 3] does not tell"));
 }
 
 TEST_F(Refusals, ASliceThatNoMemoryHolds) {

@@ -3,6 +3,8 @@
 #include <sstream>
 
 #include "commands/elementals/fixture.hpp"
+#include "kernels/elementals/baryons.hpp"
+#include "kernels/elementals/mesons.hpp"
 #include "support/counting_vendor.hpp"
 #include "support/emulated_gpu.hpp"
 #include "support/npy.hpp"
@@ -49,14 +51,24 @@ TEST_F(Elementals, EqualTheSumOverSitesOnCpuAndGpu) {
 
 TEST_F(Elementals, DoNotDependOnTheSizeOfAGpusPieces) {
   data = support::random_eigenvectors({1, 9, {3, 4, 2}}, 2);
-  kernels::StandingWaves const waves(data.shape.lattice, 2);
-  kernels::ElementalSizes sizes{data.shape.lattice, 9, waves.momenta.size(), true};
-  auto const both_ranks = [&](kernels::LocalElementals& kernel) {
-    std::size_t const mesons = sizes.momenta * 81;
-    std::vector<Complex> values(mesons + sizes.momenta * kernels::count_triples(9));
+  std::vector<physics::Momentum> const momenta{{0, 0, 0}, {1, 0, 0}, {0, -2, 1}, {-1, 1, 0}};
+  std::vector<physics::Elemental> wanted;
+  wanted.reserve(momenta.size());
+  for (auto const& p : momenta) wanted.push_back({2, "Dxz", p});
+  kernels::ElementalSizes sizes{data.shape.lattice, 9, 3, momenta.size(), true};
+  auto const both_ranks = [&](kernels::ElementalKernels& kernel) {
     kernel.load(data.values);
-    kernel.mesons(waves, std::span(values).first(mesons));
-    kernel.baryons(waves, std::span(values).subspan(mesons));
+    kernel.load(support::random_links(data.shape.lattice, 1, 3).links);
+    kernels::Mesons mesons(wanted, data.shape.lattice, 9, false);
+    mesons.compute(kernel);
+    std::vector<Complex> values;
+    for (auto const& each : wanted)
+      values.insert(values.end(), mesons[each].begin(), mesons[each].end());
+    for (auto const* name : {"local", "D0_x_z"}) {
+      std::size_t const size = momenta.size() * kernels::layout_of(name, 9).size();
+      values.resize(values.size() + size);
+      kernels::compute_baryons(kernel, name, 9, momenta, std::span(values).last(size));
+    }
     return values;
   };
   auto const expected = both_ranks(*kernels::make_host_elementals(sizes, 1));

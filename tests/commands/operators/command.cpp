@@ -178,7 +178,8 @@ TEST_F(UsersTable, FaultyEntriesAreRefused) {
   expect_fault("[C*g5*Pp, 2]", "[C*g5*Pp]", "[C*g5*Pp, 0]");
   expect_fault("{x: g5*g1, y: g5*g2, z: g5*g3}", "[g5, g4*g5]", "one matrix, not a list");
   expect_fault("  members:", "  member:", "members");
-  expect_fault("z: g5*g3", "z: 1, a: 1, b: 1, c: 1, d: 1", "at most 4 members and 6 spins");
+  expect_fault("z: g5*g3", "z: 1, a: 1, b: 1, c: 1, d: 1, e: 1, f: 1, g: 1",
+               "at most 4 members and 9 spins");
   expect_refusal(with("x: {spins: g5, members: {C: 'meson(sbar, G, s)'}}", "--hadrons x"),
                  "reserved");
   expect_refusal(with("- x", "--hadrons x"), "a map");

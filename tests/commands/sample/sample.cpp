@@ -52,11 +52,12 @@ TEST(Sample, HeavierQuarksGiveFasterDecay) {
 TEST(Sample, FilesNameTheirEigenvectors) {
   support::TemporaryFolder const folder;
   ASSERT_EQ(make_tiny(folder.path(), "--threads 1").status, 0);
-  auto const file = formats::own_format().open_eigenvectors(folder / "eigenvectors_1.h5");
+  auto const file = formats::own_format().open_eigenvectors(folder / "eigenvectors_1.h5", {});
   formats::EigenvectorData modes{file.shape, std::vector<Complex>(4 * file.shape.slice_size())};
   for (int t = 0; t < 4; ++t) {
-    file.read(
-        t, std::span(modes.values).subspan(t * file.shape.slice_size(), file.shape.slice_size()));
+    file.read(t,
+              std::span(modes.values).subspan(t * file.shape.slice_size(), file.shape.slice_size()),
+              1);
   }
   for (auto const* name : {"light_1.h5", "elementals_1.h5"}) {
     EXPECT_NE(read_text(folder / name).find(formats::eigenvectors_id(modes)), std::string::npos)
@@ -124,7 +125,9 @@ TEST(Sample, LeavesNothingOnAFullDisk) {
   {
     // The eigenvectors fit, and the perambulators do not.
     support::FileSizeLimit const limit(100'000);
-    auto const stand_in = [](fs::path const&, fs::path const& output) { write_text(output, "x"); };
+    auto const stand_in = [](fs::path const&, fs::path const&, fs::path const& output) {
+      write_text(output, "x");
+    };
     EXPECT_THAT(
         [&] {
           commands::write_sample(scratch / "a/b", {.extent = 4, .nt = 4, .vectors = 6}, stand_in,

@@ -53,7 +53,8 @@ class ConvertMatrices {
         Number value = combine(block, i, j, own);
         if (has_mirror) {
           int const transposed = block % launch_.spins * launch_.spins + block / launch_.spins;
-          Number const other = conjugate_if(true, combine(transposed, j, i, mirror));
+          Number const other =
+              launch_.mirror_sign * conjugate_if(true, combine(transposed, j, i, mirror));
           survey.miss += squared(value - other);
           value = 0.5 * (value + other);
         }

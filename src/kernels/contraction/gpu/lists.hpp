@@ -160,7 +160,7 @@ struct ConversionLaunch {
   tensor::Conversion::Symmetry symmetry;
   Raw own, mirror;
   int spins, rows, columns, teams;
-  double noise;
+  double noise, mirror_sign;
   tensor::Survey* surveys;  // one for each team, in pinned memory
   Block blocks[tensor::most_blocks];
 };

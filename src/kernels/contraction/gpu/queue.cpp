@@ -158,6 +158,7 @@ class GpuQueue final : public Queue {
                             int(conversion.columns),
                             int(surveys.size()),
                             conversion.noise,
+                            conversion.mirror_sign,
                             surveys.data()};
     for (std::size_t b = 0; b < tensor::most_blocks; ++b) {
       auto const& sum = conversion.sums.at(b);
