@@ -77,10 +77,21 @@ void Inputs::State::open_elementals(bool baryons, Problems& problems) {
     if (is_in_baryon_file(k) == baryons) wanted.emplace(k, needs.elementals[k]);
   }
   auto const path = baryons ? needs.baryons_path.value_or("") : needs.elementals_path;
-  if (wanted.empty() || path.empty()) return;
+  // The plan may have cancelled all terms by the symmetries, so that none is wanted.
+  bool const needs_symmetries =
+      (!baryons && needs.derivatives.of_mesons) ||
+      (needs.derivatives.of_baryons && baryons == needs.baryons_path.has_value());
+  if ((wanted.empty() && !needs_symmetries) || path.empty()) return;
   problems.collect([&] {
     auto file = baryons ? ElementalFile(path, needs.baryons_place)
                         : ElementalFile(path, needs.elementals_place, needs.elementals_layout);
+    if (needs_symmetries && !file.declares_derivatives()) {
+      throw InputError(Problem{
+          path.string(),
+          "the file lacks the attribute derivatives, which that of the first configuration has",
+          "make the elementals of all configurations alike, or run these in a deck of their own"});
+    }
+    if (wanted.empty()) return;
     file.open_needed(wanted, needs.derivatives, geometry.nt, times.slices, problems);
     elementals.emplace(baryons, std::move(file));
   });

@@ -82,7 +82,8 @@ void Channel::add_singles(Table const& table) {
     }
     for (int count = 0; count <= derivatives; ++count) {
       for (auto const& hadron : table.basis(example, count)) {
-        if (has_hybrids || !hadron.continuum.value().is_hybrid) add_space({&hadron}, name, table);
+        if (has_hybrids || !hadron.continuum.value().is_hybrid)
+          add_space({&hadron}, name, squared(request_.momentum), table);
       }
     }
   }
@@ -91,11 +92,11 @@ void Channel::add_singles(Table const& table) {
 
 void Channel::add_products(Table const& table) {
   for (auto const& product : request_.products)
-    add_space(hadrons_of(product, max_p2_, table), product, table);
+    add_space(hadrons_of(product, max_p2_, table), product, max_p2_, table);
 }
 
 void Channel::add_space(std::vector<Multiplet const*> const& hadrons, std::string const& name,
-                        Table const& table) {
+                        int max_p2, Table const& table) {
   auto const has = [&](std::vector<Multiplet const*> const& list) {
     return std::ranges::any_of(spaces_, [&](ProductSpace const& earlier) {
       return std::ranges::is_permutation(earlier.hadrons, list);
@@ -128,7 +129,7 @@ void Channel::add_space(std::vector<Multiplet const*> const& hadrons, std::strin
       parity->images.push_back(&table.conjugate_of(*hadron, hadrons));
     if (has(parity->images)) return;
   }
-  spaces_.emplace_back(hadrons, orient(request_.momentum).standard, max_p2_, parity);
+  spaces_.emplace_back(hadrons, orient(request_.momentum).standard, max_p2, parity);
 }
 
 // Products of different numbers of hadrons cannot depend on each other. A basis is independent in
@@ -148,7 +149,8 @@ void Channel::check_hadrons() const {
     if (space.parity)
       list.insert(list.end(), space.parity->images.begin(), space.parity->images.end());
   }
-  for (auto const& list : used) check_independent(list);
+  for (auto const& list : used)
+    check_independent(list, request_.products.empty() ? "--single" : "--hadrons");
 }
 
 std::vector<int> Channel::isospins() const {

@@ -59,7 +59,7 @@ class Channel {
   void add_singles(Table const& table);
   void add_products(Table const& table);
   /// Adds none if G-parity makes it one with an earlier product.
-  void add_space(std::vector<Multiplet const*> const& hadrons, std::string const& name,
+  void add_space(std::vector<Multiplet const*> const& hadrons, std::string const& name, int max_p2,
                  Table const& table);
   void check_hadrons() const;
   [[nodiscard]] Projector projector(ProductSpace const& space, std::size_t count,

@@ -141,27 +141,29 @@ void Multiplet::check() const {
 }
 
 // Gram and Schmidt's method on the highest members, since lowering keeps any relation among them.
-void check_independent(std::vector<Multiplet const*> const& multiplets) {
+void check_independent(std::vector<Multiplet const*> const& multiplets, char const* option) {
   std::vector<std::pair<Multiplet const*, QuarkContent>> basis;
   for (auto const* multiplet : multiplets) {
     if (std::ranges::any_of(basis, [&](auto const& known) { return known.first == multiplet; }))
       continue;
     for (auto const& component : multiplet->components.front()) {
       QuarkContent rest = component.content;
+      double const norm = rest.norm();
       std::set<std::string> others;
       for (auto const& [owner, earlier] : basis) {
         Complex const overlap = earlier.overlap(rest);
-        rest.add(-overlap / earlier.norm(), earlier);
-        if (std::norm(overlap) > tolerance * earlier.norm() * component.content.norm())
-          others.insert(owner->name);
+        // Adding mere rounding would make every vector dense.
+        if (std::norm(overlap) <= 1e-4 * tolerance * tolerance * norm) continue;
+        rest.add(-overlap, earlier);
+        if (std::norm(overlap) > tolerance * norm) others.insert(owner->name);
       }
       if (is_negligible(rest, component.content)) {
-        throw InputError(Problem{"--hadrons",
+        throw InputError(Problem{option,
                                  fmt::format("as quark fields, {} is a linear combination of {}",
                                              multiplet->name, fmt::join(others, ", ")),
                                  "use only independent hadrons, or the operators repeat"});
       }
-      basis.emplace_back(multiplet, std::move(rest));
+      basis.emplace_back(multiplet, QuarkContent{}).second.add(1 / std::sqrt(rest.norm()), rest);
     }
   }
 }

@@ -49,5 +49,5 @@ struct Multiplet {
 
 /// Throws InputError if one is a linear combination of others, as Fierz identities can make it.
 /// Otherwise their products are independent too. A multiplet may be listed several times.
-void check_independent(std::vector<Multiplet const*> const& multiplets);
+void check_independent(std::vector<Multiplet const*> const& multiplets, char const* option);
 }  // namespace quarkloom::operators

@@ -73,6 +73,7 @@ TEST(Yaml, SyntaxErrorsNameTheLikelySlip) {
   expect_fault(edited("\"light_{cfg}.h5\"", "light_{cfg}.h5"), 3, "quote a path");
   expect_fault(edited("\"light_{cfg}.h5\"", "“light_{cfg}.h5”"), 3, "typographic quotes");
   expect_fault(edited("  pip: ", "  pip:\u00a0"), 8, "line 7 holds a no-break space");
+  expect_fault(edited("[10, 20]", "-"), 1, "a minus sign alone");
   expect_fault(edited("[4, 0]", "*absent"), 15, "not valid YAML");
   expect_fault(edited("configs", "```yaml\nconfigs"), 1, "line 1 is a Markdown fence");
   expect_fault(

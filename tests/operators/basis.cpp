@@ -46,6 +46,11 @@ TEST(Basis, HasAllMesonsInFlight) {
               ElementsAre(18, 12, 9, 9, 29));
 }
 
+TEST(Basis, StaysInAFrameBeyondTheLimitOfProducts) {
+  EXPECT_EQ(counts({.momentum = {0, 1, 1}, .max_p2 = 1, .singles = {{"pi"}, 1}}),
+            counts({.momentum = {0, 1, 1}, .singles = {{"pi"}, 1}}));
+}
+
 TEST(Basis, HasAllNucleons) {
   for (auto const* parity : {"g", "u"}) {
     EXPECT_THAT(counts({.singles = {{"N"}, 0}}, parity), ElementsAre(3, 0, 1));  // G1, G2 and H

@@ -65,6 +65,16 @@ TEST(DeclaredDerivatives, AreChecked) {
   }
 }
 
+TEST(DeclaredDerivatives, MustBeDeclaredByEveryConfigurationThoughAllTermsCancel) {
+  auto const deck = matrix_deck({"baryon(u, C*g5, u, d, spin=0, elemental=D0_0_x)(0,0,0)"});
+  Project const project(replaced(deck, "configs: [1]", "configs: [1, 2]"),
+                        {.declares_derivatives = true});
+  auto data = project.data();
+  data.shape.declares_derivatives = false;
+  project.replace_inputs(data, 2);
+  EXPECT_THAT(refusal([&] { return project.run(); }), HasSubstr("lacks the attribute derivatives"));
+}
+
 TEST(DeclaredDerivatives, MayVanishAtHalfTheLatticesMomentum) {
   TemporaryFolder const folder;
   ASSERT_EQ(run_program({"sample", folder.path(), "--configs", "1", "--extent", "4", "--nt", "4",

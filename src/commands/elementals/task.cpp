@@ -77,6 +77,21 @@ void add_datasets(int rank, int derivatives, int max_p2, ElementalTask& task) {
   }
 }
 
+/// Adds what lets a run tell whether the file belongs to its perambulators; see
+/// inputs/conventions.hpp.
+void add_probes(ElementalTask& task) {
+  std::string const local(physics::local_elemental);
+  std::vector<physics::Elemental> probes{
+      {2, local, {1, 0, 0}}, {2, local, {0, 1, 0}}, {2, local, {0, 0, 1}}};
+  if (std::ranges::count(task.datasets, 3, &physics::Elemental::rank) > 0)
+    probes.push_back({3, local, {}});
+  for (auto const& probe : probes) {
+    if (fits(probe.momentum, task.input.shape.lattice) &&
+        std::ranges::count(task.datasets, probe) == 0)
+      task.datasets.push_back(probe);
+  }
+}
+
 /// Returns the deck's number of vectors, if it has one.
 std::optional<int> add_datasets(std::filesystem::path const& path, ElementalTask& task) {
   study::Options without_files;
@@ -107,6 +122,7 @@ std::optional<int> add_datasets(std::filesystem::path const& path, ElementalTask
     problems.add(
         {path.string(), "the deck needs no elementals in our format", "name another deck"});
   problems.throw_if_any();
+  add_probes(task);
   return deck.vectors;
 }
 }  // namespace

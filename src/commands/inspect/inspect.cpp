@@ -1,6 +1,7 @@
 #include "commands/inspect/inspect.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <map>
 #include <string>
@@ -9,6 +10,7 @@
 #include "commands/inspect/inspect_results.hpp"
 #include "core/text.hpp"
 #include "formats/chroma_propagator.hpp"
+#include "formats/gauge/gauge_file.hpp"
 #include "formats/own_layout.hpp"
 #include "formats/stores.hpp"
 #include "hdf5/complex_dataset.hpp"
@@ -81,12 +83,22 @@ std::string describe_eigenvectors(hdf5::Handle const& file, fs::path const& path
          describe_id(formats::read_eigenvectors_id(file, path));
 }
 
+std::string describe_gauge_field(fs::path const& path) {
+  auto const file = formats::open_gauge_file(path);
+  return fmt::format("{}: gauge field\n", printable(path.string())) +
+         formats::field("lattice", fmt::format("{}", fmt::join(file.lattice, " x "))) +
+         formats::field("nt", file.nt);
+}
 }  // namespace
 
 void inspect(fs::path const& path, std::ostream& out, bool values) {
   for (auto const* format : formats::all_formats()) {
     if (format->recognises == nullptr || !format->recognises(path)) continue;
     out << format->describe(path);
+    return;
+  }
+  if (formats::has_gauge_header(path)) {
+    out << describe_gauge_field(path);
     return;
   }
   hdf5::Handle const file = hdf5::open_file(path);

@@ -36,9 +36,13 @@ GaugeFile with_extents(std::filesystem::path const& path, std::vector<int> const
   return {path, {extents[0], extents[1], extents[2]}, extents[3]};
 }
 
+bool has_gauge_header(std::filesystem::path const& path) {
+  return is_lime(path) || file_starts_with(path, "BEGIN_HEADER");
+}
+
 GaugeFile open_gauge_file(std::filesystem::path const& path) {
   auto const file = std::make_shared<files::RawFile const>(path, "--gauge");
   if (is_lime(path)) return open_ildg(file);
-  return file_starts_with(path, "BEGIN_HEADER") ? open_nersc(file) : open_openqcd(file);
+  return has_gauge_header(path) ? open_nersc(file) : open_openqcd(file);
 }
 }  // namespace quarkloom::formats

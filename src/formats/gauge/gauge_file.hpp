@@ -29,6 +29,9 @@ struct GaugeFile {
   }
 };
 
+/// Whether the file starts as ILDG's or NERSC's do. Those of openQCD have no mark.
+[[nodiscard]] bool has_gauge_header(std::filesystem::path const& path);
+
 /// Tells the format by the content, and checks the header against the size of the file.
 [[nodiscard]] GaugeFile open_gauge_file(std::filesystem::path const& path);
 

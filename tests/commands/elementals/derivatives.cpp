@@ -103,17 +103,19 @@ TEST_F(Derivatives, ShareTheirSumsAmongMomentaAndWithTheirAdjoints) {
   EXPECT_EQ(halves(cube), 1 + 6 + 36);
 }
 
-TEST_F(Derivatives, OfADeckAreJustThoseThatItUses) {
+TEST_F(Derivatives, OfADeckAreThoseThatItUsesOrThatTellItsConventions) {
   write_deck("meson(dbar, g1, u, elemental=Dyx) + meson(dbar, g1, u, elemental=Dxzx)", "1,0,-2");
   auto const found = run();
-  ASSERT_EQ(found.size(), 2);
+  ASSERT_EQ(found.size(), 2 + 3);
+  EXPECT_TRUE(found.contains({2, "local", {0, 1, 0}}));
   data.shape.vectors = 3;
   data.values.erase(data.values.begin() + std::ssize(data.values) * 3 / 8,
                     data.values.begin() + std::ssize(data.values) / 2);
   data.values.resize(2 * data.shape.slice_size());
   expect_definition(found);
   write_deck("baryon(u, C*g5, d, u, spin=0, elemental=D0_y_y)", "-1,0,1");
-  ASSERT_EQ(run().size(), 1);
+  ASSERT_EQ(run().size(), 1 + 4);
+  EXPECT_TRUE(contents().contains({3, "local", {}}));
   expect_definition(contents());
 }
 

@@ -4,7 +4,9 @@
 
 #include "core/text.hpp"
 #include "results/output.hpp"
+#include "support/binary_files.hpp"
 #include "support/input_files.hpp"
+#include "support/site_sums.hpp"
 
 namespace quarkloom::commands::test {
 using namespace support;
@@ -52,6 +54,12 @@ TEST_F(Inspect, KnowsEigenvectorsAndRefusesOtherFiles) {
   EXPECT_THAT(inspected(light), says("eigenvectors", "x, y, z 2, 3, 4", "5, double precision"));
   Editor(light).store("/eigenvectors", Values(720), {2, 360});
   EXPECT_THAT(refusal([&] { inspected(light); }), HasSubstr("the shape is [2, 360]"));
+}
+
+TEST(InspectGaugeField, ShowsItsLattice) {
+  support::TemporaryFolder const folder;
+  support::write_text(folder / "links", support::ildg_file(support::random_links({4, 2, 6}, 2, 1)));
+  EXPECT_THAT(inspected(folder / "links"), testing::ContainsRegex("gauge field\n.*4 x 2 x 6"));
 }
 
 TEST_F(Inspect, PrintsMeansOnRequest) {
