@@ -20,20 +20,26 @@ using schedule::TimePair;
 /// The work of one program on one configuration.
 struct Piece {
   std::size_t index;  // among the unfinished ones
+  std::size_t stage;
   std::optional<std::size_t>
       lacking;  // the status's list of the quantities to compute, unless all are
+
+  [[nodiscard]] auto program() const { return std::pair(stage, lacking); }
 };
 
-/// The pairs of a piece, in the order that a program with `sources` takes them.
+/// The keys of a piece, in the order that a program with `sources` takes them.
 struct Missing {
   std::vector<TimePair> pairs;
   std::vector<std::size_t> groups;
 
-  Missing(CampaignStatus const& status, Piece const& piece, int sources) {
-    auto const& work = status.unfinished[piece.index];
-    pairs = piece.lacking ? work.partial : work.times.pairs(status.lattice.geometry.nt);
+  Missing(Campaign const& campaign, Piece const& piece, int sources_held) {
+    auto const& work = campaign.status.unfinished[piece.index];
+    auto const& stage = campaign.study.stages()[piece.stage];
+    int const nt = campaign.status.lattice.geometry.nt;
+    int const sources = stage.number == 0 ? sources_held : 1;
+    pairs = piece.lacking ? work.partial : stage.keys(stage.times(work.times), nt);
     std::erase_if(pairs, [&](TimePair pair) {
-      return std::ranges::binary_search(work.saved, pair) ||
+      return !stage.has(pair, nt) || std::ranges::binary_search(work.saved, pair) ||
              (!piece.lacking && std::ranges::binary_search(work.partial, pair));
     });
     for (auto first = pairs.begin(); first != pairs.end();) {
@@ -54,7 +60,7 @@ class Rank {
       : campaign_(&campaign),
         job_(&job),
         sources_(sources),
-        missing_(count_missing(campaign.status)),
+        missing_(count_missing(campaign.study, campaign.status)),
         buffer_(campaign.options.checkpoint),
         monitor_(job, console, std::reduce(missing_.begin(), missing_.end()), campaign.start,
                  campaign.options.walltime) {}
@@ -95,11 +101,13 @@ class Rank {
   }
   [[nodiscard]] std::size_t missing(std::size_t index) const { return missing_[index]; }
 
-  static std::vector<std::size_t> count_missing(CampaignStatus const& status) {
+  static std::vector<std::size_t> count_missing(study::Study const& study,
+                                                CampaignStatus const& status) {
     std::vector<std::size_t> counts;
     counts.reserve(status.unfinished.size());
     for (auto const& work : status.unfinished)
-      counts.push_back(work.times.pairs(status.lattice.geometry.nt).size() - work.saved.size());
+      counts.push_back(study.keys(work.times, status.lattice.geometry.nt).size() -
+                       work.saved.size());
     return counts;
   }
 
@@ -112,36 +120,51 @@ class Rank {
   /// Those of one program follow each other, so that a rank makes each program once.
   [[nodiscard]] std::vector<Piece> list_pieces() const {
     std::vector<Piece> pieces;
-    for (std::size_t index = 0; index < unfinished().size(); ++index) {
-      if (!unfinished()[index].partial.empty())
-        pieces.push_back({index, unfinished()[index].lacking});
+    for (std::size_t stage = 0; stage < campaign_->tasks.size(); ++stage) {
+      for (std::size_t index = 0; index < unfinished().size(); ++index) {
+        if (!unfinished()[index].partial.empty())
+          pieces.push_back({index, stage, unfinished()[index].lacking});
+      }
     }
-    std::ranges::stable_sort(pieces, {}, &Piece::lacking);
-    for (std::size_t index = 0; index < unfinished().size(); ++index) pieces.push_back({index});
+    std::ranges::stable_sort(pieces, {}, &Piece::program);
+    // But a configuration's stages stay together, so that outputs appear as the run goes on.
+    for (std::size_t index = 0; index < unfinished().size(); ++index) {
+      for (std::size_t stage = 0; stage < campaign_->tasks.size(); ++stage)
+        pieces.push_back({index, stage});
+    }
     return pieces;
+  }
+
+  /// The stage's own part of a list of lacking quantities.
+  [[nodiscard]] study::Compiled compile_part(std::size_t index, std::size_t lacking) const {
+    auto const& stage = campaign_->study.stages()[index];
+    std::vector<std::size_t> own;
+    for (auto const quantity : campaign_->status.lacking[lacking]) {
+      if (quantity >= stage.first_quantity && quantity < stage.first_quantity + stage.quantities())
+        own.push_back(quantity - stage.first_quantity);
+    }
+    return compile(campaign_->tasks[index], own);
   }
 
   void take_units(kernels::Device& device) {
     auto const pieces = list_pieces();
     std::vector<std::vector<std::size_t>> groups;
     groups.reserve(pieces.size());
-    for (auto const& piece : pieces)
-      groups.push_back(Missing(campaign_->status, piece, sources_).groups);
+    for (auto const& piece : pieces) groups.push_back(Missing(*campaign_, piece, sources_).groups);
     auto const units = comm::make_units(groups, job_->size());
     study::Compiled partial;
     std::optional<study::Machine> machine;
-    std::optional<std::size_t> lacking;
+    Piece last{};
     while (!monitor_.look()) {
       auto const taken = static_cast<std::size_t>(job_->add(next_unit, 1));
       if (taken >= units.size()) return;
       comm::Unit const& unit = units[taken];
       Piece const& piece = pieces[unit.config];
-      if (!machine || piece.lacking != lacking) {
+      if (!machine || piece.program() != last.program()) {
         machine.reset();
-        lacking = piece.lacking;
-        partial = lacking ? compile(campaign_->task, campaign_->status.lacking[*lacking])
-                          : study::Compiled{};
-        machine.emplace(lacking ? partial : campaign_->compiled, device,
+        last = piece;
+        partial = piece.lacking ? compile_part(piece.stage, *piece.lacking) : study::Compiled{};
+        machine.emplace(piece.lacking ? partial : campaign_->compiled[piece.stage], device,
                         campaign_->options.concurrency);
       }
       std::size_t const before = computed_;
@@ -169,7 +192,7 @@ class Rank {
 
   OpenConfig& open(std::size_t index) {
     if (!opened_ || opened_->config() != unfinished()[index].config)
-      opened_.emplace(campaign_->task.study, campaign_->status, index);
+      opened_.emplace(campaign_->study, campaign_->status, index);
     return *opened_;
   }
 
@@ -180,8 +203,12 @@ class Rank {
       count(index, Count::outputs, 1);
       return;
     }
-    Missing const all(campaign_->status, piece, sources_);
-    auto const pairs = std::span(all.pairs).subspan(unit.first, unit.count);
+    Missing const all(*campaign_, piece, sources_);
+    auto const keys = std::span(all.pairs).subspan(unit.first, unit.count);
+    auto const& stage = campaign_->study.stages()[piece.stage];
+    std::vector<TimePair> pairs;
+    for (auto const key : keys)
+      pairs.push_back(stage.pair_of(key, campaign_->status.lattice.geometry.nt));
 
     monitor_.set_label("configuration " + name_of(opened.config()));
     std::size_t const before = computed_;
@@ -191,17 +218,20 @@ class Rank {
     };
     buffer_.start();
     try {
-      auto const outcome = opened.inputs().compute(
-          machine, pairs,
-          [&](std::size_t pair, auto values) {
-            buffer_.add(pairs[pair], machine.compiled.sums.evaluate(values));
-          },
-          [&] {
-            report_progress();
-            buffer_.save_if_due(
-                [&](results::PairValues values) { opened.save(std::move(values)); });
-            return !monitor_.look();
-          });
+      auto const outcome =
+          opened.inputs()
+              .of(stage.number)
+              .compute(
+                  machine, pairs,
+                  [&](std::size_t pair, auto values) {
+                    buffer_.add(keys[pair], std::vector(values.begin(), values.end()));
+                  },
+                  [&] {
+                    report_progress();
+                    buffer_.save_if_due(
+                        [&](results::PairValues values) { opened.save(std::move(values)); });
+                    return !monitor_.look();
+                  });
       outcome_ += outcome;
     } catch (InputError const&) {
       throw;
@@ -231,8 +261,7 @@ class Rank {
         guarded(index, [&] { complete(index, {}); });
       }
       if (count(index, Count::outputs, 0) > 0) {
-        results::remove_checkpoints(
-            campaign_->task.study.deck().output.at(unfinished()[index].config));
+        results::remove_checkpoints(campaign_->study.deck().output.at(unfinished()[index].config));
       }
     }
   }
@@ -270,7 +299,7 @@ void carry_out(Campaign const& campaign, comm::Job& job, kernels::Device& device
                Console const& console, Report& report) {
   // Ranks with different budgets may have planned differently, but must agree on the units.
   int const sources =
-      std::stoi(job.gather(std::to_string(campaign.compiled.program.sources)).front());
+      std::stoi(job.gather(std::to_string(campaign.compiled.front().program.sources)).front());
   Rank(campaign, job, console, sources).run(device, report);
 }
 }  // namespace quarkloom::campaign

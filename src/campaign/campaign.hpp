@@ -11,9 +11,10 @@
 
 namespace quarkloom::campaign {
 struct Campaign {
-  Task const& task;
+  study::Study const& study;
   CampaignStatus const& status;
-  study::Compiled const& compiled;  // for all quantities
+  std::vector<Task> const& tasks;                // of each stage
+  std::vector<study::Compiled> const& compiled;  // likewise, for all its quantities
   study::Options const& options;
   std::chrono::steady_clock::time_point start;
 };

@@ -60,33 +60,54 @@ exec::Constraints share_out(study::Options const& options, comm::Job& job,
           options.ordering};
 }
 
+std::vector<Task> make_tasks(study::Study const& study, CampaignStatus const& status,
+                             graph::Savings savings, exec::Constraints const& constraints) {
+  std::vector<Task> tasks;
+  for (auto const& stage : study.stages()) {
+    tasks.push_back({*stage.study, status.lattice,
+                     stage.times(status.unfinished.front().times).pairs(status.lattice.geometry.nt),
+                     savings, constraints});
+  }
+  return tasks;
+}
+
 tensor::Expressions needed_networks(study::Study const& study,
                                     std::optional<std::span<std::size_t const>> quantities,
-                                    study::Sums& sums) {
+                                    study::Compiled& compiled) {
+  auto const& matrices = study.method().networks().matrices;
+  tensor::Expressions networks = study.method().networks();
+  if (auto const* currents = study.currents()) {
+    networks.matrices.clear();
+    for (auto const matrix : compiled.insertions.emplace(*currents, quantities).matrices())
+      networks.matrices.push_back(matrices[matrix]);
+    return networks;
+  }
   std::vector<std::size_t> all(study.quantities().sums.size());
   std::iota(all.begin(), all.end(), 0);
-  tensor::Expressions networks = study.method().networks();
-  sums = study.quantities().sums.narrowed(quantities.value_or(all),
-                                          study.method().networks().matrices, networks.matrices);
+  compiled.sums =
+      study.quantities().sums.narrowed(quantities.value_or(all), matrices, networks.matrices);
   return networks;
 }
 
 study::Compiled compile(Task const& task, std::optional<std::span<std::size_t const>> quantities) {
   auto const& [study, lattice, pairs, savings, constraints] = task;
+  int const nt = lattice.geometry.nt;
   try {
-    study::Sums sums;
-    auto const dag = graph::plan(needed_networks(study, quantities, sums),
-                                 study.method().extents(lattice), savings);
-    auto compiled = study.method().fit(dag, lattice, pairs, constraints);
-    compiled.sums = std::move(sums);
+    study::Compiled compiled;
+    auto dag = graph::plan(needed_networks(study, quantities, compiled),
+                           study.method().extents(lattice), savings);
+    if (auto& plan = compiled.insertions)
+      dag = study.method().with_insertions(std::move(dag), *plan,
+                                           study::InsertionRun(*plan, pairs, nt).most_steps());
+    auto fitted = study.method().fit(dag, lattice, compiled.steps(pairs, nt), constraints);
+    compiled.program = std::move(fitted.program);
+    compiled.slicing = fitted.slicing;
     return compiled;
   } catch (graph::RankError const& error) {
-    throw InputError(Problem{study.deck().correlators.front().place,
-                             fmt::format("the correlators need {}", error.what()),
+    throw InputError(Problem{study.place(), fmt::format("the correlators need {}", error.what()),
                              "use fewer baryons in an operator"});
   } catch (graph::SizeError const& error) {
-    throw InputError(Problem{study.deck().correlators.front().place,
-                             fmt::format("the correlators need {}", error.what()),
+    throw InputError(Problem{study.place(), fmt::format("the correlators need {}", error.what()),
                              "use fewer momenta, or split the correlators over several decks"});
   } catch (exec::BudgetError const& error) {
     throw InputError(too_little(error, constraints));

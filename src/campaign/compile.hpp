@@ -17,7 +17,7 @@ namespace quarkloom::campaign {
 [[nodiscard]] exec::Constraints share_out(study::Options const& options, comm::Job& job,
                                           kernels::Device const& device);
 
-/// A study's work on one lattice.
+/// The work of a study's stage on one lattice.
 struct Task {
   study::Study const& study;
   study::Lattice lattice;
@@ -26,10 +26,16 @@ struct Task {
   exec::Constraints constraints;
 };
 
-/// Only the networks that these quantities need, or that all do. Sets the sums that give them.
+/// One for each stage, with the pairs of the first unfinished configuration.
+[[nodiscard]] std::vector<Task> make_tasks(study::Study const& study, CampaignStatus const& status,
+                                           graph::Savings savings,
+                                           exec::Constraints const& constraints);
+
+/// Only the networks that these quantities need, or that all do. Sets the sums or the insertions
+/// that give them.
 [[nodiscard]] tensor::Expressions needed_networks(
     study::Study const& study, std::optional<std::span<std::size_t const>> quantities,
-    study::Sums& sums);
+    study::Compiled& compiled);
 
 /// A program for these quantities, or for all. Throws InputError if no order of contraction fits
 /// the memory.

@@ -1,7 +1,8 @@
 #include "campaign/extension.hpp"
 
 #include <algorithm>
-#include <numeric>
+#include <iterator>
+#include <span>
 
 #include "campaign/input_record.hpp"
 #include "campaign/pair_values.hpp"
@@ -24,6 +25,27 @@ std::vector<std::ptrdiff_t> positions_in(Names const& others, Names const& names
   std::vector<std::ptrdiff_t> positions;
   for (auto const& name : names) positions.push_back(known.contains(name) ? known[name] : -1);
   return positions;
+}
+
+std::optional<deck::ThreePoint> cut_to(results::CorrelatorRecord const& record,
+                                       results::ThreePointAxes const& axes,
+                                       deck::ThreePoint correlator, deck::Deck const& deck) {
+  auto const keep = [](auto& items, Names const& wanted, auto const& name_of) {
+    std::erase_if(items,
+                  [&](auto const& item) { return std::ranges::count(wanted, name_of(item)) == 0; });
+    return std::ranges::equal(items, wanted, {}, name_of);
+  };
+  auto const of_operator = [&](int index) { return deck.operators[index].name; };
+  if (!keep(correlator.operators.sinks, record.sinks, of_operator) ||
+      !keep(correlator.operators.sources, record.sources, of_operator) ||
+      !keep(correlator.currents, axes.currents, [](auto const& current) { return current.name; }) ||
+      !holds_in_order(correlator.separations.values, axes.separations) ||
+      correlator.insertions.kind != axes.insertions.kind ||
+      !holds_in_order(correlator.insertions.times, axes.insertions.times))
+    return {};
+  correlator.separations.values = axes.separations;
+  correlator.insertions = axes.insertions;
+  return correlator;
 }
 
 std::optional<deck::Correlator> cut_to(results::CorrelatorRecord const& record,
@@ -63,26 +85,87 @@ study::Study const& earlier_part(study::Study const& study, results::Output cons
   if (!holds_in_order(deck.separations.values, output.separations))
     throw Conflict(path, "the separations");
   std::vector<deck::Correlator> kept;
+  std::vector<deck::ThreePoint> three_point;
   for (auto const& record : output.correlators) {
+    if (auto const& axes = record.three_point) {
+      auto const found = std::ranges::find(deck.three_point, record.name, &deck::ThreePoint::name);
+      auto cut =
+          found != deck.three_point.end() ? cut_to(record, *axes, *found, deck) : std::nullopt;
+      if (!cut) throw Conflict(path, "the correlator " + record.name);
+      three_point.push_back(std::move(*cut));
+      continue;
+    }
     auto const found = std::ranges::find(deck.correlators, record.name, &deck::Correlator::name);
     auto cut = found != deck.correlators.end() ? cut_to(record, *found, deck) : std::nullopt;
     if (!cut) throw Conflict(path, "the correlator " + record.name);
     kept.push_back(std::move(*cut));
   }
-  return study.part(std::move(kept), output.separations);
+  return study.part(std::move(kept), std::move(three_point), output.separations);
 }
 
 EarlierValues::EarlierValues(study::Study const& study, results::Output const& output)
     : study_(&study),
       output_(&output),
       times_(times_of(output, study.deck())),
-      origins_(study.quantities().sums.size()) {
-  auto const& deck = study.deck();
-  auto const& quantities = study.quantities();
+      origins_{
+          {{&study}, times_.separations, std::vector<Origin>(study.quantities().sums.size())}} {
+  locate_two_point();
+  for (auto const& record : output.correlators) {
+    if (auto const& axes = record.three_point) locate_three_point(record, *axes);
+  }
+  for (auto const& stage : study.stages()) add_pairs(stage);
+}
+
+void EarlierValues::locate_three_point(results::CorrelatorRecord const& record,
+                                       results::ThreePointAxes const& axes) {
+  auto const& stage = stage_with(*study_, record.name);
+  auto& origins =
+      origins_
+          .emplace_back(Origins{stage, axes.separations, std::vector<Origin>(stage.quantities())})
+          .by_quantity;
+  auto const quantities = quantities_of(record, axes, *stage.study->currents());
+  for (std::size_t k = 0; k < quantities.size(); ++k) {
+    auto const& sink = record.sinks[k / (quantities.size() / record.sinks.size())];
+    origins[quantities[k]] = {
+        &record.per_source[k * axes.separations.size()],
+        quantities.size() * axes.separations.size(), true,
+        output_->operators[results::index_of(output_->operators, sink)].fermionic};
+  }
+}
+
+/// A stage has the pairs that all its earlier correlators have.
+void EarlierValues::add_pairs(study::Stage const& stage) {
+  std::vector<Origins const*> own;
+  for (auto const& origins : origins_) {
+    if (origins.stage.number == stage.number) own.push_back(&origins);
+  }
+  if (own.empty()) return;
+  study::Times common{times_.forward, times_.backward, own.front()->separations};
+  for (auto const* origins : own)
+    std::erase_if(common.separations,
+                  [&](int each) { return std::ranges::count(origins->separations, each) == 0; });
+  int const nt = output_->geometry.nt;
+  auto const keys = stage.keys(common, nt);
+  std::size_t needed = 0;
+  for (auto const key : keys) needed = std::max(needed, stage.quantities(key, nt));
+  std::size_t const before = lacking_.size();
+  for (std::size_t k = 0; k < needed; ++k) {
+    if (std::ranges::all_of(
+            own, [&](auto const* origins) { return origins->by_quantity[k].first == nullptr; }))
+      lacking_.push_back(stage.first_quantity + k);
+  }
+  std::ranges::copy(keys, std::back_inserter(lacking_.size() == before ? whole_ : partial_));
+}
+
+void EarlierValues::locate_two_point() {
+  auto const& deck = study_->deck();
+  auto const& quantities = study_->quantities();
+  auto const& output = *output_;
   for (std::size_t k = 0; k < deck.correlators.size(); ++k) {
     auto const& correlator = deck.correlators[k];
     for (auto const& record : output.correlators) {
       // Without an average, two operators mean the same in any correlator.
+      if (record.three_point) continue;
       if (record.name != correlator.name && (record.matrices > 1 || !correlator.partners.empty()))
         continue;
       locate(correlator, quantities.correlators[k].elements, record, record.per_source);
@@ -99,9 +182,9 @@ EarlierValues::EarlierValues(study::Study const& study, results::Output const& o
       auto const op = std::ranges::find(output.operators, deck.operators[index].name,
                                         &results::OperatorRecord::name);
       if (op == output.operators.end() || ((*op).*values).empty()) continue;
-      origins_[quantity] = {((*op).*values).data(),
-                            ((*op).*values).size() / output.source_times.size(),
-                            list == &quantities.at_sink};
+      origins_.front().by_quantity[quantity] = {((*op).*values).data(),
+                                                ((*op).*values).size() / output.source_times.size(),
+                                                list == &quantities.at_sink};
     }
   }
 }
@@ -114,7 +197,7 @@ void EarlierValues::locate(deck::Correlator const& correlator, std::size_t first
   auto const columns = positions_in(record.sources, names_of(deck, correlator.sources));
   for (std::size_t row = 0; row < rows.size(); ++row) {
     for (std::size_t column = 0; column < columns.size() && rows[row] >= 0; ++column) {
-      Origin& origin = origins_[first + row * columns.size() + column];
+      Origin& origin = origins_.front().by_quantity[first + row * columns.size() + column];
       if (columns[column] < 0 || (origin.first != nullptr && record.name != correlator.name))
         continue;
       origin = {&values[(rows[row] * record.sources.size() + columns[column]) *
@@ -126,39 +209,50 @@ void EarlierValues::locate(deck::Correlator const& correlator, std::size_t first
 }
 
 std::vector<schedule::TimePair> EarlierValues::pairs() const {
-  return times_.pairs(output_->geometry.nt);
+  std::vector<schedule::TimePair> all;
+  std::ranges::merge(whole_, partial_, std::back_inserter(all));
+  return all;
 }
 
-std::vector<std::size_t> EarlierValues::lacking() const {
-  std::vector<std::size_t> quantities;
-  for (std::size_t k = 0; k < origins_.size(); ++k) {
-    if (origins_[k].first == nullptr) quantities.push_back(k);
+void EarlierValues::add_whole_pairs(results::PairValues& values) const {
+  int const nt = output_->geometry.nt;
+  for (auto const& stage : study_->stages()) {
+    for (auto const key : whole_) {
+      if (stage.has(key, nt)) values[{key.source, key.sink}].resize(stage.quantities(key, nt));
+    }
   }
-  return quantities;
 }
 
 void EarlierValues::overwrite(results::PairValues& values) const {
+  for (auto const& origins : origins_) overwrite(origins, values);
+}
+
+void EarlierValues::overwrite(Origins const& origins, results::PairValues& values) const {
   auto const sources = times_.sources();
   int const nt = output_->geometry.nt;
+  auto const& separations = origins.separations;
   for (std::size_t row = 0; row < sources.size(); ++row) {
+    auto const key_at = [&](int separation) {
+      return origins.stage.key_of(pair_of(sources[row], separation, nt), nt);
+    };
     std::map<int, std::size_t> columns;  // by sink time
-    for (std::size_t k = 0; k < times_.separations.size(); ++k)
-      columns[pair_of(sources[row], times_.separations[k], nt).sink] = k;
-    int const source = pair_of(sources[row], 0, nt).source;
+    for (std::size_t k = 0; k < separations.size(); ++k) columns[key_at(separations[k]).sink] = k;
+    int const source = key_at(0).source;
     for (auto at = values.lower_bound({source, 0}); at != values.end() && at->first[0] == source;
          ++at) {
       auto const column = columns.find(at->first[1]);
       bool const is_known = column != columns.end();
       double const sign = is_known
                               ? boundary_sign({output_->source_times[row], sources[row].direction},
-                                              times_.separations[column->second], output_->geometry)
+                                              separations[column->second], output_->geometry)
                               : 1;
-      for (auto value = at->second.begin();
-           auto const& [first, stride, depends_on_sink, is_fermionic] : origins_) {
-        if (first != nullptr && !depends_on_sink) *value = first[row * stride];
+      for (auto origin = origins.by_quantity.begin();
+           auto& value :
+           std::span(at->second).first(std::min(at->second.size(), origins.by_quantity.size()))) {
+        auto const& [first, stride, depends_on_sink, is_fermionic] = *origin++;
+        if (first != nullptr && !depends_on_sink) value = first[row * stride];
         if (first != nullptr && depends_on_sink && is_known)
-          *value = (is_fermionic ? sign : 1.0) * first[row * stride + column->second];
-        ++value;
+          value = (is_fermionic ? sign : 1.0) * first[row * stride + column->second];
       }
     }
   }

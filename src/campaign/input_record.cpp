@@ -9,6 +9,7 @@
 #include "inputs/input_paths.hpp"
 #include "provenance/file_stamp.hpp"
 #include "study/needs.hpp"
+#include "study/three_point/needs.hpp"
 
 namespace quarkloom::campaign {
 namespace {
@@ -74,6 +75,7 @@ Conflict::Conflict(fs::path const& place, std::string const& difference)
 
 std::optional<ArrayLocation> ArrayLocation::find(deck::Deck const& deck, Config const& config,
                                                  provenance::ArrayName const& name) {
+  if (name.kind == Kind::inserted) return find_inserted(deck, config, name);
   ArrayLocation at;
   if (name.kind == Kind::elemental) {
     bool const apart = name.elemental.rank == 3 && deck.baryon_elementals;
@@ -96,12 +98,36 @@ std::optional<ArrayLocation> ArrayLocation::find(deck::Deck const& deck, Config 
     auto const needs = study::propagator_needs(*quark, config);
     at.file_ = needs.path;
     at.origin_ = as_written(path, config) + describe(needs);
-    at.open_ = [needs] { return inputs::InputArray(needs); };
+    at.open_ = [needs] { return inputs::InputArray({needs}); };
   } else {
     auto const needs = study::quark_needs(*quark, config, name.source_time);
     at.file_ = needs.path;
     at.origin_ = as_written(path, config, name.source_time) + describe(quark->layout, deck.vectors);
     at.open_ = [needs, t0 = name.source_time] { return inputs::InputArray(needs, t0); };
+  }
+  return at;
+}
+
+std::optional<ArrayLocation> ArrayLocation::find_inserted(deck::Deck const& deck,
+                                                          Config const& config,
+                                                          provenance::ArrayName const& name) {
+  auto const entry = std::ranges::find(deck.inserted, name, [&](deck::Inserted const& each) {
+    return study::array_name(each, deck, name.line);
+  });
+  if (entry == deck.inserted.end()) return {};
+  auto const& path = deck.point_to_all ? entry->propagator.file : entry->perambulators;
+  ArrayLocation at;
+  at.file_ = path.at(config);
+  if (deck.point_to_all) {
+    std::vector const needs{study::propagator_needs(deck.quarks[entry->quarks[1]], config),
+                            study::propagator_needs(*entry, config)};
+    at.origin_ = as_written(path, config) + describe(needs.back());
+    at.open_ = [needs] { return inputs::InputArray(needs); };
+  } else {
+    at.origin_ = as_written(path, config) + describe({}, deck.vectors);
+    at.open_ = [file = at.file_, place = path.place, line = name.line] {
+      return inputs::InputArray(file, place, line);
+    };
   }
   return at;
 }

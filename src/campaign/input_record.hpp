@@ -43,6 +43,8 @@ class ArrayLocation {
 
  private:
   ArrayLocation() = default;
+  [[nodiscard]] static std::optional<ArrayLocation> find_inserted(
+      deck::Deck const& deck, Config const& config, provenance::ArrayName const& name);
 
   std::filesystem::path file_;
   std::string origin_;

@@ -10,7 +10,7 @@ namespace quarkloom::campaign {
 namespace {
 Stamps stamp_inputs(study::Study const& study, CampaignStatus::Unfinished const& work) {
   Stamps stamps;
-  for (auto const& path : study.method().input_paths(work.config, work.needed))
+  for (auto const& path : study::input_paths(study, work.config, work.needed))
     stamps.before_reading(path);
   return stamps;
 }
@@ -20,8 +20,8 @@ OpenConfig::OpenConfig(study::Study const& study, CampaignStatus const& status, 
     : study_(&study),
       work_(&status.unfinished[index]),
       stamps_(stamp_inputs(study, *work_)),
-      inputs_(study.reopen(work_->config, work_->needed, status.lattice)),
-      store_(study, work_->config, inputs_->identify(study.identity())),
+      inputs_(study, work_->config, work_->needed, status.lattice),
+      store_(study, work_->config, inputs_.first().identify(study.identity())),
       earlier_(store_.existing()) {
   if (earlier_) earlier_values_.emplace(study, earlier_->output);
   if (work_->partial.empty() || (earlier_ && earlier_->is_finished)) return;
@@ -41,23 +41,20 @@ void OpenConfig::save(results::PairValues values) {
 }
 
 bool OpenConfig::complete(results::PairValues values) {
-  auto const geometry = inputs_->lattice().geometry;
+  auto const geometry = inputs_.first().lattice().geometry;
   auto all = store_.saved(work_->times, geometry, fingerprints());
   values.merge(all.values);
   if (earlier_values_) {
-    if (earlier_values_->lacking().empty()) {
-      for (auto const [source, sink] : earlier_values_->pairs())
-        values[{source, sink}].resize(study_->quantities().sums.size());
-    }
+    earlier_values_->add_whole_pairs(values);
     earlier_values_->overwrite(values);
   }
-  if (!std::ranges::all_of(work_->times.pairs(geometry.nt),
+  if (!std::ranges::all_of(study_->keys(work_->times, geometry.nt),
                            [&](auto pair) { return values.contains({pair.source, pair.sink}); })) {
     if (is_finished()) return true;
     store_.save(std::move(values), std::move(all.fingerprints));
     return false;
   }
-  auto output = make_output(*study_, work_->config, work_->times, *inputs_, values);
+  auto output = make_output(*study_, work_->config, work_->times, inputs_.first(), values);
   output.inputs = input_paths();
   output.fingerprints = all.fingerprints;
   try {
@@ -71,8 +68,7 @@ bool OpenConfig::complete(results::PairValues values) {
 }
 
 provenance::Fingerprints OpenConfig::fingerprints() const {
-  inputs_->require_unchanged();
-  auto all = inputs_->fingerprints();
+  auto all = inputs_.fingerprints();
   for (auto& [name, fingerprint] : all) {
     auto const location = ArrayLocation::find(study_->deck(), work_->config, name).value();
     fingerprint.origin = location.origin();
@@ -84,7 +80,7 @@ provenance::Fingerprints OpenConfig::fingerprints() const {
 
 std::vector<std::filesystem::path> OpenConfig::input_paths() const {
   auto paths = earlier_ ? earlier_->output.inputs : std::vector<std::filesystem::path>{};
-  for (auto const& path : study_->method().input_paths(work_->config, work_->needed)) {
+  for (auto const& path : study::input_paths(*study_, work_->config, work_->needed)) {
     if (std::ranges::count(paths, path) == 0) paths.push_back(path);
   }
   return paths;

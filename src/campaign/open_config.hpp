@@ -1,10 +1,10 @@
 // campaign/open_config.hpp: a configuration's inputs and results, as one rank finds them now.
 #pragma once
-#include <memory>
 #include <optional>
 
 #include "campaign/result_store.hpp"
 #include "campaign/status.hpp"
+#include "study/study_inputs.hpp"
 
 namespace quarkloom::campaign {
 class OpenConfig {
@@ -15,7 +15,7 @@ class OpenConfig {
   OpenConfig& operator=(OpenConfig const&) = delete;
 
   [[nodiscard]] Config const& config() const { return work_->config; }
-  [[nodiscard]] study::ConfigInputs& inputs() const { return *inputs_; }
+  [[nodiscard]] study::StudyInputs const& inputs() const { return inputs_; }
   [[nodiscard]] bool is_finished() const { return store_.is_finished(); }
 
   /// The quantities that an earlier output has need not be among the values.
@@ -33,7 +33,7 @@ class OpenConfig {
   study::Study const* study_;
   CampaignStatus::Unfinished const* work_;
   Stamps stamps_;
-  std::unique_ptr<study::ConfigInputs> inputs_;
+  study::StudyInputs inputs_;
   ResultStore store_;
   std::optional<ResultStore::Existing> earlier_;
   std::optional<EarlierValues> earlier_values_;

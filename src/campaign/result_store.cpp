@@ -105,7 +105,8 @@ bool ResultStore::is_finished() const {
 void ResultStore::remove_spent_checkpoints(results::Output const& output) const {
   auto paths = results::list_checkpoints(output_);
   paths.push_back(folder_ / claim_name);
-  auto const pairs = times_of(output, study_->deck()).pairs(output.geometry.nt);
+  auto const pairs = earlier_part(*study_, output, output_)
+                         .keys(times_of(output, study_->deck()), output.geometry.nt);
   for (auto const& path : paths) {
     auto const checkpoint = results::read_checkpoint(path);
     if (checkpoint && (difference(without_times(checkpoint->identity), output.identity) ||
@@ -128,7 +129,7 @@ std::optional<ResultStore::Existing> ResultStore::existing() const {
                 "alone does too"});
   }
   auto const earlier = times_of(output, study_->deck());
-  auto times = study_->method().times(config_, {{output.geometry.nt, earlier}});
+  auto times = study_->times(config_, {{output.geometry.nt, earlier}});
   auto const& part = compare(output, times);
   auto const recorded = results::newest_fingerprints(output_, output);
   auto present = verified(recorded, study_->deck(), config_, output_);
@@ -173,7 +174,7 @@ ResultStore::Saved ResultStore::saved(study::Times const& times, physics::Geomet
                                       provenance::Fingerprints own) const {
   Saved saved{.fingerprints = std::move(own)};
   std::size_t const pair_size = study_->quantities().sums.size();
-  auto const pairs = times.pairs(geometry.nt);
+  auto const pairs = study_->keys(times, geometry.nt);
   std::map<provenance::Identity, std::filesystem::path> sampled;
   for (auto const& path : results::list_checkpoints(output_)) {
     if (auto checkpoint = results::read_checkpoint(path)) {
@@ -182,8 +183,9 @@ ResultStore::Saved ResultStore::saved(study::Times const& times, physics::Geomet
                    checkpoint->identity, folder_);
       if (!are_among(checkpoint->values, pairs))
         throw Conflict(folder_, "the source times or the separations");
-      std::erase_if(checkpoint->values,
-                    [&](auto const& pair) { return pair.second.size() < pair_size; });
+      std::erase_if(checkpoint->values, [&](auto const& pair) {
+        return study::Stage{}.has({pair.first[0]}, geometry.nt) && pair.second.size() < pair_size;
+      });
       if (!checkpoint->fingerprints) reorder_one_points(checkpoint->values, study_->quantities());
       saved.values.merge(checkpoint->values);
       if (checkpoint->fingerprints) {

@@ -12,6 +12,7 @@
 #include "results/target.hpp"
 #include "study/config_faults.hpp"
 #include "study/deck_identity.hpp"
+#include "study/study_inputs.hpp"
 
 namespace quarkloom::campaign {
 namespace {
@@ -29,9 +30,8 @@ struct Finding {
 
 /// If only sources are new, the inputs of the earlier ones may be gone.
 study::Times needed_times(study::Times const& times, study::Times const& earlier,
-                          bool lacks_quantities) {
-  if (lacks_quantities || times.separations != earlier.separations || times == earlier)
-    return times;
+                          bool has_new_values) {
+  if (has_new_values || times.separations != earlier.separations || times == earlier) return times;
   study::Times needed = times;
   for (auto const part : {&study::Times::forward, &study::Times::backward})
     std::erase_if(needed.*part,
@@ -66,15 +66,16 @@ class StatusFinder {
       return {Status::finished,
               {earlier->output.geometry, study::box_of(earlier->output.identity)},
               earlier->is_in_doubt};
-    work.times = work.needed = earlier ? earlier->times : study_->method().times(config, {});
+    work.times = work.needed = earlier ? earlier->times : study_->times(config, {});
     if (earlier) take_over(*earlier, finding);
 
     Problems problems;
-    auto const opened = study_->method().open(config, work.needed, problems);
+    study::StudyInputs const inputs(*study_, config, work.needed, problems);
     if (purpose_ != Purpose::plan)
       results::check_target(output, results::FileKind::output, true, study_->deck().output.place,
                             problems);
     problems.throw_if_any();
+    auto const* const opened = &inputs.first();
     finding.lattice = opened->lattice();
     if (!may_resume) return finding;
 
@@ -102,9 +103,13 @@ class StatusFinder {
     EarlierValues const values(*study_, earlier.output);
     finding.is_in_doubt = earlier.is_in_doubt;
     finding.lacking = values.lacking();
-    (finding.lacking.empty() ? finding.work.saved : finding.work.partial) = values.pairs();
-    finding.work.needed = needed_times(earlier.times, times_of(earlier.output, study_->deck()),
-                                       !finding.lacking.empty());
+    finding.work.saved = values.whole_pairs();
+    finding.work.partial = values.partial_pairs();
+    auto const before = times_of(earlier.output, study_->deck());
+    bool const lacks_pairs =
+        values.pairs().size() < study_->keys(before, earlier.output.geometry.nt).size();
+    finding.work.needed =
+        needed_times(earlier.times, before, !finding.lacking.empty() || lacks_pairs);
   }
 
   study::Study const* study_;

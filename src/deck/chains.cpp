@@ -93,7 +93,8 @@ void read_configs(Record const& top, Deck& deck, Faults& faults) {
 
 void read_time(YamlEntry const& section, Deck& deck, Faults& faults) {
   if (!expect(section, Node::Kind::map, time_example, faults)) return;
-  Record const time(section, "\"time\"", {"sources", "backward", "offsets", "separations"}, faults);
+  Record const time(section, "\"time\"",
+                    {"sources", "backward", "offsets", "separations", "insertions"}, faults);
   if (deck.point_to_all) {
     for (auto const* key : {"sources", "backward", "offsets"})
       refuse_with_propagators(time.find(key), faults);

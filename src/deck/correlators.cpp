@@ -25,7 +25,9 @@ class CorrelatorReader {
     bool const named = check_name(entry);
     if (!expect(entry, Node::Kind::map, matrix_example, faults_)) return std::nullopt;
     auto const title = "the correlator " + quote(entry.key);
-    Record const record(entry, title, {"operators", "sink", "source", "average", "diagrams"},
+    Record const record(entry, title,
+                        {"operators", "sink", "source", "average", "diagrams", "currents",
+                         "separations", "connected"},
                         faults_);
     bool const is_average = record.find("average") != nullptr || record.misspells("average");
     auto const matrices = is_average ? read_average(record, title)

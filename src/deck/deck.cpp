@@ -9,6 +9,7 @@
 #include "deck/chains.hpp"
 #include "deck/channels.hpp"
 #include "deck/correlators.hpp"
+#include "deck/currents/currents.hpp"
 #include "deck/definitions.hpp"
 #include "deck/entries.hpp"
 #include "deck/includes.hpp"
@@ -46,10 +47,11 @@ void read_sections(Deck& deck, bool follows_includes, Faults& faults) {
                                describe(*root.value)),
                    "start from one of the examples in input/");
   }
-  Record const top(root, "the deck",
-                   {"configs", "streams", "quarks", "elementals", "vectors", "include", "hadrons",
-                    "operators", "correlators", "channels", "time", "output", "vouch_for"},
-                   faults);
+  Record const top(
+      root, "the deck",
+      {"configs", "streams", "quarks", "elementals", "vectors", "include", "hadrons", "operators",
+       "correlators", "channels", "time", "output", "vouch_for", "currents", "inserted"},
+      faults);
   read_configs(top, deck, faults);
 
   Algebra algebra;
@@ -99,6 +101,8 @@ void read_sections(Deck& deck, bool follows_includes, Faults& faults) {
   if (auto const* time = top.require("time", time_example)) {
     read_time(*time, deck, faults);
   }
+  if (auto const* inserted = top.find("inserted")) read_inserted(*inserted, deck, faults);
+  read_currents(top, deck, scope, algebra, faults);
   if (auto const* output = top.require("output", "out/correlators_{cfg}.h5")) {
     deck.output = read_output(*output, deck, faults);
   }

@@ -13,6 +13,7 @@
 #include "deck/config_table.hpp"
 #include "formats/format.hpp"
 #include "physics/boundary.hpp"
+#include "physics/current.hpp"
 #include "physics/operator.hpp"
 #include "physics/vouched.hpp"
 
@@ -109,6 +110,41 @@ struct Channel {
 struct IntegerList {
   std::vector<int> values;  // distinct, in the deck's order
   std::string place;
+
+  bool operator==(IntegerList const&) const = default;
+};
+
+struct NamedCurrent {
+  std::string name;  // as written, without spaces
+  physics::Current value;
+
+  bool operator==(NamedCurrent const&) const = default;
+};
+
+/// A correlator with currents.
+struct ThreePoint {
+  std::string name;
+  Matrix operators;
+  std::string place;
+  std::vector<NamedCurrent> currents;
+  bool is_connected = false;  // whether a current that closes on itself is left out
+  IntegerList separations;
+  physics::Insertions insertions;
+
+  bool operator==(ThreePoint const&) const = default;
+};
+
+/// Lines through a current.
+struct Inserted {
+  std::string place;
+  std::array<int, 2> quarks{};  // of the current's antiquark field, and of its quark field
+  PathPattern perambulators;
+
+  // In a point-to-all deck, one propagator takes their place.
+  Propagator propagator;
+  physics::Bilinear bilinear;
+  Complex factor = 1;       // of its spin matrix, against the bilinear's
+  std::optional<int> time;  // unless the current is summed over all
 };
 
 struct ConfigList {
@@ -146,8 +182,16 @@ struct Deck {
   std::string vectors_place;
   physics::Vouched vouched;
   std::vector<NamedOperator> operators;
-  std::vector<Correlator> correlators;
-  std::vector<Channel> channels;  // see operators/deck_channels.hpp
+  std::vector<Correlator> correlators;  // the two-point functions
+  std::vector<Channel> channels;        // see operators/deck_channels.hpp
+  std::vector<ThreePoint> three_point;
+  std::vector<Inserted> inserted;
+  std::string insertions_place;
+
+  /// Null if there is none. The last two tell only propagators apart.
+  [[nodiscard]] Inserted const* find_inserted(std::array<int, 2> pair,
+                                              physics::Bilinear const& bilinear,
+                                              std::optional<int> time) const;
 };
 
 /// Parses `text` as the deck at `path`, and adds every fault to `problems`. Faulty entries, and

@@ -6,7 +6,8 @@
 //   atom    = number | name | "(" sum ")" | "sqrt(" sum ")"
 //           | "meson(" flavor "," sum "," flavor {option} ")"
 //           | "baryon(" flavor "," sum "," flavor "," flavor {option} ")"
-//   option  = "," ("elemental=" name | "spin=" integer)
+//           | "current(" flavor "," sum "," flavor {option} ")"
+//   option  = "," ("elemental=" name | "kernel=" name | "spin=" integer)
 #include "deck/expression.hpp"
 
 #include <fmt/format.h>
@@ -25,6 +26,8 @@ constexpr std::string_view meson_form =
     "write it like meson(dbar, g5, u) or meson(dbar, 1, u, elemental=D3)";
 constexpr std::string_view baryon_form =
     "write it like baryon(u, C*g5, d, u, spin=0), with elemental=NAME at the end if needed";
+constexpr std::string_view current_form =
+    "write it like current(ubar, g4, u) or current(ubar, g4, u, kernel=split)";
 constexpr std::string_view momentum_form =
     "write a momentum as three integers, like pip(0,0,-1), and a product with *";
 
@@ -160,7 +163,9 @@ class Parser {
     Token const name =
         tokens_.expect_name("a number, a name or \"(\"", "look for a missing term or a stray sign");
     if (!scope_.refused_names.contains(name.text)) {
-      if (name.text == "meson" || name.text == "baryon") return hadron(name);
+      if (name.text == "meson" || name.text == "baryon" ||
+          (scope_.has_currents && name.text == "current"))
+        return hadron(name);
       if (name.text == "sqrt") {
         Value const argument = parenthesised();
         return attempt(name, [&] { return Algebra::square_root(argument); });
@@ -182,7 +187,8 @@ class Parser {
 
   Value hadron(Token const& function) {
     bool const is_baryon = function.text == "baryon";
-    auto const form = is_baryon ? baryon_form : meson_form;
+    bool const is_current = function.text == "current";
+    auto const form = is_baryon ? baryon_form : is_current ? current_form : meson_form;
     std::vector<physics::Field> fields;
     bool sound = true;
     auto const read_field = [&](std::string_view separator, bool bar) {
@@ -201,24 +207,25 @@ class Parser {
     read_field(",", false);
     if (is_baryon) read_field(",", false);
     Options options;
-    while (tokens_.accept(",")) read_option(options, is_baryon);
+    while (tokens_.accept(","))
+      read_option(options, is_baryon, is_current ? "kernel" : "elemental", form);
     tokens_.expect(")", form);
     if (is_baryon && !options.spin) throw SyntaxError(function, "the baryon has no spin=", form);
 
     if (!sound) return Broken{};
+    auto const elemental = fmt::format("{}{}", is_current ? current_mark : "",
+                                       options.elemental.value_or(physics::local_elemental));
     return attempt(matrix_start, [&] {
-      return algebra_.hadron(std::move(fields), matrix, options.spin.value_or(0),
-                             options.elemental.value_or(physics::local_elemental),
+      return algebra_.hadron(std::move(fields), matrix, options.spin.value_or(0), elemental,
                              tokens_.text_since(function));
     });
   }
 
-  void read_option(Options& options, bool is_baryon) {
-    auto const form = is_baryon ? baryon_form : meson_form;
+  void read_option(Options& options, bool is_baryon, std::string_view name, std::string_view form) {
     Token const key = tokens_.peek();
     bool const is_spin = is_baryon && key.text == "spin";
-    if (!is_spin && key.text != "elemental") {
-      tokens_.refuse(is_baryon ? "spin= or elemental=" : "elemental=", form);
+    if (!is_spin && key.text != name) {
+      tokens_.refuse(fmt::format("{}{}=", is_baryon ? "spin= or " : "", name), form);
     }
     if (is_spin ? options.spin.has_value() : options.elemental.has_value()) {
       throw SyntaxError(key, fmt::format("{}= is repeated", key.text), "give it once");
@@ -226,7 +233,11 @@ class Parser {
     tokens_.take();
     tokens_.expect("=", form);
     if (!is_spin) {
-      options.elemental = tokens_.expect_name("the name of an elemental", form).text;
+      options.elemental =
+          tokens_
+              .expect_name(name == "kernel" ? "the name of a kernel" : "the name of an elemental",
+                           form)
+              .text;
       return;
     }
     int const spin = tokens_.expect_integer(form);

@@ -200,6 +200,10 @@ std::vector<NamedInput> named_inputs(Deck const& deck, Config const& config,
     add(quark.perambulators);
     add(quark.propagator.file);
   }
+  for (auto const& lines : deck.inserted) {
+    add(lines.perambulators);
+    add(lines.propagator.file);
+  }
   return inputs;
 }
 
@@ -213,6 +217,8 @@ std::vector<Problem> find_shell_words(Deck const& deck) {
                                  deck.output};
   for (auto const& quark : deck.quarks)
     paths.insert(paths.end(), {quark.perambulators, quark.propagator.file});
+  for (auto const& lines : deck.inserted)
+    paths.insert(paths.end(), {lines.perambulators, lines.propagator.file});
   std::vector<Problem> found;
   for (auto const& [folder, pattern, place] : paths) {
     auto const dollar = std::ranges::adjacent_find(

@@ -28,6 +28,9 @@ template <class T>
 /// Whether `name` is a constant or a function.
 [[nodiscard]] bool is_built_in(std::string_view name);
 
+/// A current is held as a meson whose elemental is this and the name of its kernel.
+inline constexpr std::string_view current_mark = "current ";
+
 struct Scope {
   ByName<physics::Field> fields;  // the flavors and their bar forms
   ByName<Value> values = constants();
@@ -35,6 +38,7 @@ struct Scope {
 
   ByName<std::pair<std::string, std::string>> included;  // the place, and the text without spaces
   std::size_t hadrons_in_all = 0;
+  bool has_currents = false;  // then `current` is a function
 
   // The rest keeps one mistake from being reported again at each use.
   std::set<std::string, std::less<>> refused_names;

@@ -32,7 +32,8 @@ bool agree(std::span<Complex const> a, std::span<Complex const> b, std::size_t s
 /// so only neighbours in the order of that sum need be compared.
 std::vector<std::pair<Config, Config>> equal_members(results::Ensemble const& ensemble,
                                                      std::size_t correlator) {
-  std::size_t const separations = ensemble.separations.size();
+  std::size_t const separations =
+      ensemble.correlators[correlator].separations(ensemble.separations).size();
   // Among thousands of true samples, one or two numbers can agree to many digits by chance.
   double const tolerance = separations < 3 ? 1e-13 : separations < 6 ? 1e-8 : 1e-6;
   std::vector<std::pair<double, results::Member const*>> sorted;

@@ -8,6 +8,7 @@
 #include "core/text.hpp"
 #include "files/atomic_file.hpp"
 #include "results/checkpoint.hpp"
+#include "study/three_point/needs.hpp"
 
 namespace quarkloom::ensemble {
 namespace {
@@ -29,6 +30,9 @@ std::map<std::string, deck::PathPattern> inputs_by_role(deck::Deck const& deck) 
     inputs["the meson elementals"] = deck.elementals;
     inputs["the baryon elementals"] = deck.baryon_elementals.value_or(deck.elementals);
   }
+  for (auto const& lines : deck.inserted)
+    inputs[describe(study::array_name(lines, deck, "file"))] =
+        deck.point_to_all ? lines.propagator.file : lines.perambulators;
   return inputs;
 }
 
@@ -57,14 +61,18 @@ std::optional<fs::path> folder_of_deck(deck::Deck const& deck, Config const& con
 
 deck::Deck inputs_in(fs::path const& folder, deck::Deck const& deck,
                      std::vector<int> const& sources) {
-  deck::Deck moved{.sources = {{sources}},
+  deck::Deck moved{.point_to_all = deck.point_to_all,
+                   .sources = {{sources}},
                    .quarks = deck.quarks,
                    .flavors = deck.flavors,
                    .elementals = deck.elementals,
                    .output = deck.output,
                    .elementals_layout = deck.elementals_layout,
                    .baryon_elementals = deck.baryon_elementals,
-                   .vectors = deck.vectors};
+                   .vectors = deck.vectors,
+                   .inserted = deck.inserted};
+  for (auto& lines : moved.inserted)
+    lines.perambulators.folder = lines.propagator.file.folder = folder;
   moved.elementals.folder = moved.output.folder = folder;
   if (moved.baryon_elementals) moved.baryon_elementals->folder = folder;
   for (auto& quark : moved.quarks)

@@ -12,6 +12,13 @@ namespace {
 void write_id(hdf5::Handle const& file, std::string const& id) {
   if (!id.empty()) hdf5::write_fixed_attribute(file, "eigenvectors_id", id);
 }
+
+void write_meaning(hdf5::Handle const& file, physics::Geometry const& geometry,
+                   physics::GammaBasis basis) {
+  hdf5::write_attribute(file, "nt", geometry.nt);
+  hdf5::write_attribute(file, "gamma_basis", name_of(basis));
+  hdf5::write_attribute(file, "time_boundary", name_of(geometry.boundary));
+}
 }  // namespace
 
 void write_perambulators(std::filesystem::path const& path, PerambulatorData const& data,
@@ -22,13 +29,27 @@ void write_perambulators(std::filesystem::path const& path, PerambulatorData con
   hdf5::write_file(path, overwrite, [&](hdf5::Handle const& file) {
     write_format(file, perambulator_format);
     write_id(file, data.eigenvectors_id);
-    hdf5::write_attribute(file, "nt", data.geometry.nt);
-    hdf5::write_attribute(file, "gamma_basis", name_of(data.basis));
-    hdf5::write_attribute(file, "time_boundary", name_of(data.geometry.boundary));
+    write_meaning(file, data.geometry, data.basis);
     for (auto const& [t0, values] : data.sources) {
       std::size_t const rows = values.size() / (spins * spins * n * n);
       hdf5::write_complex(file, source_path(t0), values, {rows, spins, spins, n, n},
                           {"dt", "sink_spin", "source_spin", "sink_vector", "source_vector"});
+    }
+  });
+}
+
+void write_inserted(std::filesystem::path const& path, InsertedData const& data, bool overwrite) {
+  constexpr std::size_t spins = physics::spins;
+  std::size_t const n = data.geometry.vectors;
+  hdf5::write_file(path, overwrite, [&](hdf5::Handle const& file) {
+    write_format(file, inserted_format);
+    write_id(file, data.eigenvectors_id);
+    write_meaning(file, data.geometry, data.basis);
+    for (auto const& [name, rows] : data.lines) {
+      hdf5::write_complex(file, name, rows.values, {rows.times.size(), spins, spins, n, n},
+                          {"row", "sink_spin", "source_spin", "sink_vector", "source_vector"});
+      hdf5::write_attribute(hdf5::Handle(H5Oopen(file.id(), name.c_str(), H5P_DEFAULT)), "times",
+                            rows.times);
     }
   });
 }

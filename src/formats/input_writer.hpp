@@ -27,10 +27,24 @@ struct ElementalData {
   bool declares_derivatives = false;
 };
 
+struct InsertedData {
+  struct Rows {
+    std::vector<int> times;
+    std::vector<Complex> values;  // [row, spin, spin, vector, vector]
+  };
+
+  physics::Geometry geometry;
+  physics::GammaBasis basis = physics::GammaBasis::dirac_pauli;
+  std::map<std::string, Rows> lines;  // by inserted_path()
+  std::string eigenvectors_id;        // not stored if empty
+};
+
 /// These store the values as they are, in double precision, and treat folders and existing files as
 /// write_output() does. They throw std::invalid_argument if an array's size does not fit.
 void write_perambulators(std::filesystem::path const& path, PerambulatorData const& data,
                          bool overwrite = false);
+void write_inserted(std::filesystem::path const& path, InsertedData const& data,
+                    bool overwrite = false);
 void write_elementals(std::filesystem::path const& path, ElementalData const& data,
                       bool overwrite = false);
 }  // namespace quarkloom::formats

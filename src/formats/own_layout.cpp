@@ -120,6 +120,10 @@ std::optional<int> parse_source(std::string const& name) {
 
 std::string elemental_group(int rank) { return rank == 2 ? "/meson" : "/baryon"; }
 
+std::string inserted_path(physics::Bilinear const& bilinear, int to, int from) {
+  return fmt::format("/inserted/{}/t_{}_{}", name_of(bilinear), to, from);
+}
+
 std::string elemental_path(physics::Elemental const& elemental) {
   return fmt::format("{}/{}/{}", elemental_group(elemental.rank), elemental.name,
                      momentum_name(elemental.momentum));

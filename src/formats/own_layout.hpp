@@ -8,6 +8,7 @@
 
 #include "hdf5/hdf5.hpp"
 #include "physics/boundary.hpp"
+#include "physics/current.hpp"
 #include "physics/operator.hpp"
 #include "physics/spin.hpp"
 
@@ -18,6 +19,7 @@ struct FileVersion {
 };
 inline constexpr FileVersion perambulator_format{"quarkloom-perambulators", 1};
 inline constexpr FileVersion elemental_format{"quarkloom-elementals", 1};
+inline constexpr FileVersion inserted_format{"quarkloom-inserted", 1};
 inline constexpr FileVersion eigenvector_format{"quarkloom-eigenvectors", 1};
 inline constexpr FileVersion checkpoint_format{"quarkloom-checkpoint", 3};
 inline constexpr FileVersion output_format{"quarkloom-correlators", 3};
@@ -51,6 +53,9 @@ using physics::boundary_names;
 /// "/perambulator/t0_4", and back from "t0_4".
 [[nodiscard]] std::string source_path(int t0);
 [[nodiscard]] std::optional<int> parse_source(std::string const& name);
+
+/// "/inserted/local/gamma_8/p_0_0_1/t_12_4".
+[[nodiscard]] std::string inserted_path(physics::Bilinear const& bilinear, int to, int from);
 
 /// "/meson" or "/baryon".
 [[nodiscard]] std::string elemental_group(int rank);

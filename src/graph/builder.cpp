@@ -182,7 +182,7 @@ double Builder::cost_of(Copy const& copy) const {
   if (!copy.needed || copy_ids_.find(copy.key())) return 0;
   int const last = copy.layout.rank - 1;
   double const strided = copy.reordering.axes[last] == last ? 1 : 2;
-  bool const hoisted = dag_->nodes[copy.node].scope != tensor::Scope::pair;
+  bool const hoisted = dag_->nodes[copy.node].scope < tensor::Scope::pair;
   return strided * copy.members * dag_->elements(copy.node) / (hoisted ? 4 : 1);
 }
 

@@ -18,6 +18,7 @@ inline constexpr double cost_of_weighting = 10;  // one trace
 /// How often work is done, against once per time pair. Fixed, so that the plan and its rounding do
 /// not depend on which times a deck asks for.
 [[nodiscard]] constexpr double frequency_of(tensor::Scope scope) {
+  if (scope == tensor::Scope::insertion) return 256;
   if (scope == tensor::Scope::pair) return 1;
   return scope == tensor::Scope::sink ? 0.5 : 0.125;
 }

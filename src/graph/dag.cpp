@@ -84,7 +84,7 @@ double multiply_adds(Dag const& dag, NodeId id) {
 void Work::add(tensor::Scope scope, double count) {
   if (scope == tensor::Scope::source) per_source += count;
   if (scope == tensor::Scope::sink) per_sink += count;
-  if (scope == tensor::Scope::pair) per_pair += count;
+  if (scope >= tensor::Scope::pair) per_pair += count;
 }
 
 Work count_work(Dag const& dag) {

@@ -12,7 +12,7 @@ using tensor::Index;
 
 /// What a vertex's label means for the choice of contraction order. The lowest bits are its
 /// antisymmetric ports, and the higher ones its scope and perhaps its spin table.
-enum Role : std::uint8_t { rare = 8, first_scope_bit = 16, first_spin_bit = 64 };
+enum Role : std::uint8_t { rare = 8, first_scope_bit = 16, first_spin_bit = 128 };
 
 /// Of a placement. The least is chosen.
 struct Rank {

@@ -4,6 +4,7 @@
 #include <cmath>
 #include <cstring>
 #include <limits>
+#include <utility>
 
 namespace quarkloom::hdf5 {
 namespace {
@@ -37,11 +38,11 @@ std::vector<char const*> pointers_to(std::vector<std::string> const& strings) {
   return pointers;
 }
 
-std::optional<Handle> open_single_value(Handle const& object, char const* name) {
+std::optional<Handle> open_values(Handle const& object, char const* name, std::size_t count = 1) {
   if (!has_attribute(object, name)) return std::nullopt;
   Handle attribute(H5Aopen(object.id(), name, H5P_DEFAULT));
   Handle const space(H5Aget_space(attribute.id()));
-  if (H5Sget_simple_extent_npoints(space.id()) != 1) return std::nullopt;
+  if (std::cmp_not_equal(H5Sget_simple_extent_npoints(space.id()), count)) return std::nullopt;
   return attribute;
 }
 
@@ -68,22 +69,29 @@ bool has_attribute(Handle const& object, char const* name) {
   return check(H5Aexists(object.id(), name)) > 0;
 }
 
-std::optional<int> integer_attribute(Handle const& object, char const* name) {
-  auto const attribute = open_single_value(object, name);
-  if (!attribute) return std::nullopt;
+std::optional<std::vector<int>> integers_attribute(Handle const& object, char const* name,
+                                                   std::size_t count) {
+  auto const attribute = open_values(object, name, count);
+  if (!attribute || count == 0) return std::nullopt;
   H5T_class_t const kind = H5Tget_class(Handle(H5Aget_type(attribute->id())).id());
   if (kind != H5T_INTEGER && kind != H5T_FLOAT) return std::nullopt;
   // HDF5 would clamp or round on the way to an int.
-  double value = 0;
-  check(H5Aread(attribute->id(), H5T_NATIVE_DOUBLE, &value));
-  if (value != std::trunc(value) || std::abs(value) > std::numeric_limits<int>::max()) {
-    return std::nullopt;
+  std::vector<double> values(count);
+  check(H5Aread(attribute->id(), H5T_NATIVE_DOUBLE, values.data()));
+  for (double const value : values) {
+    if (value != std::trunc(value) || std::abs(value) > std::numeric_limits<int>::max())
+      return std::nullopt;
   }
-  return static_cast<int>(value);
+  return std::vector<int>(values.begin(), values.end());
+}
+
+std::optional<int> integer_attribute(Handle const& object, char const* name) {
+  auto const values = integers_attribute(object, name, 1);
+  return values ? std::optional(values->front()) : std::nullopt;
 }
 
 std::optional<std::string> string_attribute(Handle const& object, char const* name) {
-  auto const attribute = open_single_value(object, name);
+  auto const attribute = open_values(object, name);
   if (!attribute) return std::nullopt;
   Handle const type(H5Aget_type(attribute->id()));
   if (H5Tget_class(type.id()) != H5T_STRING) return std::nullopt;
@@ -105,6 +113,10 @@ std::optional<std::string> string_attribute(Handle const& object, char const* na
 
 void write_attribute(Handle const& object, char const* name, int value) {
   create_attribute(object, name, H5T_NATIVE_INT, {}, &value);
+}
+
+void write_attribute(Handle const& object, char const* name, std::vector<int> const& values) {
+  create_attribute(object, name, H5T_NATIVE_INT, {values.size()}, values.data());
 }
 
 void write_attribute(Handle const& object, char const* name, double value) {

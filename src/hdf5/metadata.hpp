@@ -12,10 +12,16 @@ namespace quarkloom::hdf5 {
 /// Empty unless the attribute exists and is one number that an int holds exactly.
 [[nodiscard]] std::optional<int> integer_attribute(Handle const& object, char const* name);
 
+/// Likewise for `count` numbers.
+[[nodiscard]] std::optional<std::vector<int>> integers_attribute(Handle const& object,
+                                                                 char const* name,
+                                                                 std::size_t count);
+
 /// Empty unless the attribute exists and is one string, of fixed or variable length.
 [[nodiscard]] std::optional<std::string> string_attribute(Handle const& object, char const* name);
 
 void write_attribute(Handle const& object, char const* name, int value);
+void write_attribute(Handle const& object, char const* name, std::vector<int> const& values);
 void write_attribute(Handle const& object, char const* name, double value);
 void write_attribute(Handle const& object, char const* name, std::string const& value);
 

@@ -6,15 +6,20 @@
 #include <utility>
 
 #include "core/digest.hpp"
+#include "core/text.hpp"
 #include "formats/own_layout.hpp"
 #include "inputs/elemental_file.hpp"
+#include "inputs/inserted_file.hpp"
 #include "inputs/perambulator_file.hpp"
 
 namespace quarkloom::inputs {
-std::uint64_t seed_of(PerambulatorFile const& file) {
-  auto const meaning =
-      fmt::format("{} {} {}", name_of(file.basis()), file.nt(), name_of(file.boundary()));
+std::uint64_t seed_of(physics::GammaBasis basis, int nt, physics::Boundary boundary) {
+  auto const meaning = fmt::format("{} {} {}", name_of(basis), nt, name_of(boundary));
   return hash_bytes(std::as_bytes(std::span(meaning)));
+}
+
+std::uint64_t seed_of(PerambulatorFile const& file) {
+  return seed_of(file.basis(), file.nt(), file.boundary());
 }
 
 std::uint64_t hash_row(files::ComplexArray const& array, std::span<Complex const> values,
@@ -49,16 +54,34 @@ InputArray::InputArray(std::filesystem::path const& path, std::string const& ori
   values_ = {opened, opened->values.get()};
 }
 
-InputArray::InputArray(PropagatorNeeds const& quark) {
+InputArray::InputArray(std::filesystem::path const& path, std::string const& origin,
+                       std::string const& inserted_line)
+    : spin_axes_(2) {
+  auto const file = std::make_shared<InsertedFile>(path, origin);
+  auto const* const dataset = file->open(inserted_line);
+  if (dataset == nullptr) {
+    throw InputError(Problem{path.string(), printable(inserted_line) + " is missing",
+                             "restore the file, or remove all of it"});
+  }
+  values_ = {file, &dataset->values};
+  seed_ = file->seed();
+  rows_ = dataset->rows;
+}
+
+InputArray::InputArray(std::vector<PropagatorNeeds> const& propagators) {
   Problems problems;
-  propagator_ = std::make_shared<Propagators>(std::vector{quark}, std::vector<int>{}, "", problems);
+  propagator_ = std::make_shared<Propagators>(propagators, std::vector<int>{}, "", problems);
   problems.throw_if_any();
 }
 
 std::optional<std::uint64_t> InputArray::hash(int row, std::optional<int> vectors) const {
   if (propagator_) {
     if (row >= propagator_->geometry().nt) return {};
-    return propagator_->hash_slice(0, row);
+    return propagator_->hash_slice(propagator_->size() - 1, row);
+  }
+  if (!rows_.empty()) {
+    if (!rows_.contains(row)) return {};
+    row = rows_.at(row);
   }
   auto const& shape = values_->shape();
   std::vector<std::size_t> extents(shape.size() - 1, vectors ? *vectors : shape.back());

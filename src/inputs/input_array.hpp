@@ -4,6 +4,7 @@
 // meaning: the gamma basis, the lattice, the boundary and a propagator's source.
 #pragma once
 #include <cstdint>
+#include <map>
 #include <memory>
 #include <optional>
 #include <span>
@@ -15,6 +16,7 @@
 namespace quarkloom::inputs {
 class PerambulatorFile;
 
+[[nodiscard]] std::uint64_t seed_of(physics::GammaBasis basis, int nt, physics::Boundary boundary);
 [[nodiscard]] std::uint64_t seed_of(PerambulatorFile const& file);
 
 /// Of what ComplexArray::read_raw() stored in `values`.
@@ -27,7 +29,10 @@ class InputArray {
   InputArray(QuarkNeeds const& quark, int source_time);
   InputArray(std::filesystem::path const& path, std::string const& origin,
              formats::Layout const& layout, physics::Elemental const& elemental);
-  explicit InputArray(PropagatorNeeds const& quark);
+  InputArray(std::filesystem::path const& path, std::string const& origin,
+             std::string const& inserted_line);
+  /// The last of these. An inserted line needs its quark before it.
+  explicit InputArray(std::vector<PropagatorNeeds> const& propagators);
 
   /// Reads a row with the first `vectors`, or all. Nothing if the array has too few of either.
   [[nodiscard]] std::optional<std::uint64_t> hash(int row, std::optional<int> vectors) const;
@@ -42,6 +47,7 @@ class InputArray {
   std::shared_ptr<files::ComplexArray const> values_;
   std::shared_ptr<Propagators const> propagator_;
   std::string basis_;
+  std::map<int, int> rows_;  // of an inserted line, which is recorded by the current's time slice
   std::size_t spin_axes_ = 0;
   std::uint64_t seed_ = 0;
 };

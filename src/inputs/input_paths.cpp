@@ -47,6 +47,7 @@ std::vector<fs::path> input_paths(Needs const& needs) {
   }
   if (main_file && !has_fields) paths.push_back(needs.elementals_path);
   if (baryon_file && needs.baryons_path) paths.push_back(*needs.baryons_path);
+  for (auto const& lines : needs.inserted) paths.push_back(lines.path);
   return paths;
 }
 }  // namespace quarkloom::inputs

@@ -15,6 +15,7 @@
 #include "inputs/conventions.hpp"
 #include "inputs/elemental_file.hpp"
 #include "inputs/input_array.hpp"
+#include "inputs/inserted_file.hpp"
 #include "inputs/perambulator_file.hpp"
 #include "inputs/times.hpp"
 
@@ -24,6 +25,7 @@ struct Inputs::State {
   physics::Geometry geometry;
   std::map<int, PerambulatorFile> quarks;    // by index into the needs; only those that opened
   std::map<bool, ElementalFile> elementals;  // by whether it is the file of baryons alone
+  std::map<int, InsertedFile> inserted;
   Times times;
   bool compared = false;
 
@@ -44,6 +46,7 @@ struct Inputs::State {
 
   void open_quarks(Problems& problems);
   void open_elementals(bool baryons, Problems& problems);
+  void open_inserted(Problems& problems);
   void compare_lattices(Problems& problems);
   void compare_eigenvectors(Problems& problems) const;
   void count_vectors(Problems& problems);
@@ -97,6 +100,17 @@ void Inputs::State::open_elementals(bool baryons, Problems& problems) {
   });
 }
 
+void Inputs::State::open_inserted(Problems& problems) {
+  for (int k = 0; k < std::ssize(needs.inserted); ++k) {
+    auto const& each = needs.inserted[k];
+    problems.collect([&] {
+      inserted.try_emplace(k, each.path, each.place, each.used_spins, each.vouched)
+          .first->second.open_needed(each.rows(geometry.nt), geometry, needs.vectors.has_value(),
+                                     problems);
+    });
+  }
+}
+
 void Inputs::State::compare_eigenvectors(Problems& problems) const {
   std::string first_id;
   std::string first_path;
@@ -116,6 +130,7 @@ void Inputs::State::compare_eigenvectors(Problems& problems) const {
   };
   for (auto const& [index, file] : quarks) compare(file.eigenvectors_id(), file.quark().path);
   for (auto const& [baryons, file] : elementals) compare(file.eigenvectors_id(), file.path());
+  for (auto const& [index, file] : inserted) compare(file.eigenvectors_id(), file.path());
 }
 
 void Inputs::State::compare_lattices(Problems& problems) {
@@ -189,8 +204,9 @@ Inputs::Inputs(Needs needs, Problems& problems) : state_(std::make_unique<State>
     for (auto& [index, file] : state.quarks) file.open_needed(state.times, problems);
   }
   for (bool const baryons : {false, true}) state.open_elementals(baryons, problems);
-  state.compare_eigenvectors(problems);
   state.count_vectors(problems);
+  if (state.geometry.nt > 0 && state.geometry.vectors > 0) state.open_inserted(problems);
+  state.compare_eigenvectors(problems);
   for (auto const& [index, file] : state.quarks) {
     for (auto const& [t0, array] : file.opened())
       state.hashed_lines.try_emplace({index, t0}, *array, seed_of(file));
@@ -239,6 +255,17 @@ provenance::Fingerprints Inputs::fingerprints() const {
     add({.kind = provenance::ArrayName::Kind::elemental,
          .elemental = needs.elementals[index].elemental},
         hashed);
+  for (auto const& [index, file] : state_->inserted) {
+    for (auto const& [name, dataset] : file.opened()) {
+      auto const hashes = dataset.hashes.so_far();
+      provenance::ArrayName array{provenance::ArrayName::Kind::inserted,
+                                  needs.inserted[index].flavors};
+      array.line = name;
+      for (auto const& [time, row] : dataset.rows) {
+        if (hashes.contains(row)) all[array].rows[time] = hashes.at(row);
+      }
+    }
+  }
   return all;
 }
 
@@ -262,6 +289,8 @@ void Inputs::read(Request const& request, std::span<Complex> staging) const {
   std::size_t const vectors = state_->geometry.vectors;
   if (auto const* line = std::get_if<LineRequest>(&request)) {
     state_->quarks.at(line->quark).read(*line, vectors, staging);
+  } else if (auto const* row = std::get_if<InsertedRequest>(&request)) {
+    state_->inserted.at(row->file).read(*row, vectors, staging);
   } else {
     auto const& slice = std::get<ElementalRequest>(request);
     state_->file_of(slice.elemental).read(slice, vectors, staging);
@@ -273,7 +302,7 @@ void Inputs::convert(Request const& request, std::span<Complex> staging,
   staging = leading(staging, staging_size(request));
   std::size_t const vectors = state_->geometry.vectors;
   auto const* line = std::get_if<LineRequest>(&request);
-  if (blocks.size() < (line != nullptr ? spin_blocks : 1)) {
+  if (blocks.size() < (std::holds_alternative<ElementalRequest>(request) ? 1 : spin_blocks)) {
     throw std::invalid_argument("there are too few blocks for the request");
   }
   if (line != nullptr) {
@@ -289,6 +318,8 @@ void Inputs::convert(Request const& request, std::span<Complex> staging,
           fmt::format("rows {} and {} are equal", std::min(row, *twin), std::max(row, *twin)),
           files::gap_remedy()});
     }
+  } else if (auto const* row = std::get_if<InsertedRequest>(&request)) {
+    state_->inserted.at(row->file).convert(*row, vectors, staging, blocks, device);
   } else {
     auto const& slice = std::get<ElementalRequest>(request);
     auto const& file = state_->file_of(slice.elemental);

@@ -3,9 +3,11 @@
 #include <cstddef>
 #include <cstdint>
 #include <filesystem>
+#include <functional>
 #include <map>
 #include <memory>
 #include <optional>
+#include <set>
 #include <span>
 #include <string>
 #include <variant>
@@ -52,6 +54,16 @@ struct ElementalNeeds {
   physics::Vouched vouched;
 };
 
+struct InsertedNeeds {
+  std::filesystem::path path;
+  std::string place;
+  std::vector<std::string> flavors;  // as in a provenance::ArrayName
+  /// The current's time slices in each dataset, for a lattice of this nt.
+  std::function<std::map<std::string, std::set<int>>(int)> rows;
+  physics::UsedSpins used_spins;
+  physics::Vouched vouched;
+};
+
 struct Needs {
   std::vector<QuarkNeeds> quarks;         // the file of a quark without lines is not opened
   std::filesystem::path elementals_path;  // empty if the deck's entry is faulty
@@ -67,6 +79,7 @@ struct Needs {
   std::vector<int> backward;  // source times whose separations count downward
   std::string backward_place;
   physics::DeclaredDerivatives derivatives;  // whose symmetries the plan relies on
+  std::vector<InsertedNeeds> inserted;
 };
 
 /// The 16 spin blocks, [sink vector, source vector] each, of g5 tau(to, from) in the Dirac-Pauli
@@ -85,7 +98,16 @@ struct ElementalRequest {
   int time = 0;
 };
 
-using Request = std::variant<LineRequest, ElementalRequest>;
+/// As a LineRequest, for g5 I with the current on this time slice.
+struct InsertedRequest {
+  int file = 0;  // index into Needs::inserted
+  std::string dataset;
+  int time = 0;
+  bool is_reflected = false;
+  bool is_turned = false;  // then I is g5 (the stored line)^dagger g5
+};
+
+using Request = std::variant<LineRequest, ElementalRequest, InsertedRequest>;
 
 /// Only read(), convert() and staging_size() may be called from other threads than the one that
 /// made it.

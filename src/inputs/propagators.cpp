@@ -29,7 +29,9 @@ Value settle(char const* key, std::optional<Value> in_deck, std::optional<Value>
     throw InputError(Problem{place,
                              fmt::format("record_xml gives the {} {}, but {} gives {}", key,
                                          describe(*in_file), quark.place, describe(*in_deck)),
-                             "remove the key from the deck, or correct the attribute"});
+                             quark.is_inserted
+                                 ? "use a line that was made from the quark's propagator"
+                                 : "remove the key from the deck, or correct the attribute"});
   }
   if (in_deck) return *in_deck;
   if (in_file) return *in_file;
@@ -41,7 +43,12 @@ Value settle(char const* key, std::optional<Value> in_deck, std::optional<Value>
 Propagators::Propagators(std::vector<PropagatorNeeds> const& quarks,
                          std::vector<int> const& separations, std::string const& separations_place,
                          Problems& problems) {
-  for (auto const& quark : quarks) {
+  for (auto quark : quarks) {
+    if (quark.is_inserted && datasets_.empty()) break;
+    if (quark.is_inserted) {
+      quark.source = source_;
+      quark.boundary = geometry_.boundary;
+    }
     if (!quark.path.empty()) problems.collect([&] { add(quark); });
   }
   if (datasets_.empty()) return;
@@ -109,6 +116,8 @@ void Propagators::add(PropagatorNeeds const& quark) {
   datasets_.push_back(std::move(dataset));
   gaps_.emplace_back(quark.used_spins, quark.vouched);
 }
+
+int Propagators::size() const { return static_cast<int>(datasets_.size()); }
 
 std::array<int, 3> Propagators::box() const {
   auto const [x, y, z, t] = datasets_.front().extents();

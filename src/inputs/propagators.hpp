@@ -27,6 +27,7 @@ struct PropagatorNeeds {
   std::string place;
   physics::UsedSpins used_spins;
   physics::Vouched vouched;
+  bool is_inserted = false;  // then its source and boundary are those of the first
 };
 
 class Propagators {
@@ -41,6 +42,7 @@ class Propagators {
   /// This and all below may be used only if the constructor found no fault. Its vectors are the
   /// colours.
   [[nodiscard]] physics::Geometry const& geometry() const { return geometry_; }
+  [[nodiscard]] int size() const;
   [[nodiscard]] std::array<int, 3> box() const;  // x, y, z
   [[nodiscard]] std::array<int, 4> const& source() const { return source_; }
   [[nodiscard]] bool single_precision(int quark) const;

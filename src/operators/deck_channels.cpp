@@ -165,7 +165,8 @@ class ChannelExpander {
   }
 
   [[nodiscard]] bool has_correlator(std::string const& name) const {
-    return std::ranges::count(deck_->correlators, name, &deck::Correlator::name) > 0;
+    return std::ranges::count(deck_->correlators, name, &deck::Correlator::name) > 0 ||
+           std::ranges::count(deck_->three_point, name, &deck::ThreePoint::name) > 0;
   }
 
   std::vector<Projection> add_correlator(deck::Channel const& written, Channel const& channel,

@@ -53,10 +53,12 @@ std::size_t offset_of(std::array<SourceEnd, 3> const& ends, SpinSets const& spin
 }
 }  // namespace
 
-HadronTensors::HadronTensors(wick::Expansion const& expansion, std::vector<int> quarks)
+HadronTensors::HadronTensors(wick::Expansion const& expansion, std::vector<int> quarks,
+                             std::vector<int> inserted)
     : expansion_(&expansion),
       quarks_(std::move(quarks)),
-      builder_(static_cast<int>(quarks_.size())),
+      inserted_(std::move(inserted)),
+      builder_(static_cast<int>(quarks_.size() + inserted_.size())),
       tensors_{{tensor::cube(1, 1), true, {{0, {0, 1}}}}} {}
 
 std::vector<std::size_t> HadronTensors::extents() {
@@ -97,9 +99,12 @@ HadronTensors::Joined HadronTensors::joined(tensor::Piece const& piece, int vert
                 std::vector<tensor::Edge>(ports)};
   for (auto const& [input, conjugate, ends] : shape.lines) {
     if (vertex_of(ends[0]) != vertex) continue;
-    int const quark = std::get<wick::LineSource>(expansion_->sources[input]).quark;
-    result.hadron.legs[port_of(ends[0])] = {
-        static_cast<int>(std::ranges::find(quarks_, quark) - quarks_.begin()), conjugate};
+    auto const* line = std::get_if<wick::LineSource>(&expansion_->sources[input]);
+    auto const propagator =
+        line != nullptr
+            ? std::ranges::find(quarks_, line->quark) - quarks_.begin()
+            : std::ssize(quarks_) + (std::ranges::find(inserted_, input) - inserted_.begin());
+    result.hadron.legs[port_of(ends[0])] = {static_cast<int>(propagator), conjugate};
     result.ends[port_of(ends[0])] = ends[1];
   }
   return result;

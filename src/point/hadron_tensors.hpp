@@ -20,8 +20,9 @@ struct JoinedHadrons {
 
 class HadronTensors {
  public:
-  /// `quarks` are those with a line in the expansion.
-  HadronTensors(wick::Expansion const& expansion, std::vector<int> quarks);
+  /// `quarks` and `inserted` are as in a Reduction.
+  HadronTensors(wick::Expansion const& expansion, std::vector<int> quarks,
+                std::vector<int> inserted);
   HadronTensors(HadronTensors const&) = delete;
   HadronTensors& operator=(HadronTensors const&) = delete;
   ~HadronTensors() = default;
@@ -51,7 +52,7 @@ class HadronTensors {
   std::size_t add(SparseTensor tensor);
 
   wick::Expansion const* expansion_;
-  std::vector<int> quarks_;
+  std::vector<int> quarks_, inserted_;
   SiteProgramBuilder builder_;
   ColourAlgebra algebra_{builder_};
   std::vector<SparseTensor> tensors_;  // the first is the number 1

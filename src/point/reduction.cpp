@@ -20,6 +20,16 @@ std::vector<int> quarks_with_lines(wick::Expansion const& expansion) {
   return {quarks.begin(), quarks.end()};
 }
 
+std::vector<int> inserted_lines(wick::Expansion const& expansion) {
+  std::vector<int> inputs;
+  for (int input = 0; input < std::ssize(expansion.sources); ++input) {
+    if (expansion.needed[input] &&
+        std::holds_alternative<wick::InsertedSource>(expansion.sources[input]))
+      inputs.push_back(input);
+  }
+  return inputs;
+}
+
 class Reducer {
  public:
   Reducer(wick::Expansion const& expansion, Reduction& result)
@@ -27,7 +37,7 @@ class Reducer {
         old_(&expansion.expressions),
         result_(&result),
         new_(&result.expressions),
-        tensors_(expansion, result.quarks),
+        tensors_(expansion, result.quarks, result.inserted),
         no_spins_(new_->spins.intern({{{}, 1}}).id) {}
 
   void run() {
@@ -147,7 +157,7 @@ physics::Operator at_one_site(physics::Operator op) {
 }
 
 Reduction reduce(wick::Expansion const& expansion) {
-  Reduction result{.quarks = quarks_with_lines(expansion)};
+  Reduction result{.quarks = quarks_with_lines(expansion), .inserted = inserted_lines(expansion)};
   Reducer(expansion, result).run();
   return result;
 }

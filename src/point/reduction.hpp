@@ -42,7 +42,8 @@ struct Reduction {
   std::vector<NetworkInput> inputs;  // of the catalog
   std::vector<SparseTensor> tensors;
   std::vector<physics::Momentum> momenta;
-  std::vector<int> quarks;  // the deck's, in the order that the program loads them
+  std::vector<int> quarks;    // the deck's, in the order that the program loads them
+  std::vector<int> inserted;  // the expansion's inputs for lines through a current, which follow
   SiteProgram program;
 
   /// Writes an input, from one time slice's sums as [momentum][column].

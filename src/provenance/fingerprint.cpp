@@ -12,7 +12,8 @@ namespace {
 using nlohmann::json;
 
 // In the order of the enumerators.
-constexpr std::array<std::string_view, 3> kind_names{"perambulator", "elemental", "propagator"};
+constexpr std::array<std::string_view, 4> kind_names{"perambulator", "elemental", "propagator",
+                                                     "inserted"};
 }  // namespace
 
 std::string describe(ArrayName const& name) {
@@ -21,6 +22,9 @@ std::string describe(ArrayName const& name) {
     return fmt::format("the elementals of the {} {} at p = ({})", rank == 2 ? "meson" : "baryon",
                        label, fmt::join(momentum, ","));
   }
+  if (name.kind == ArrayName::Kind::inserted)
+    return fmt::format("the inserted line {} of flavor {}", name.line,
+                       fmt::join(name.flavors, " and "));
   if (name.kind == ArrayName::Kind::propagator)
     return fmt::format("the propagator of flavor {}", fmt::join(name.flavors, " and "));
   return fmt::format("the perambulators of flavor {} from t0 = {}",
@@ -55,6 +59,7 @@ std::string to_json(Fingerprints const& fingerprints) {
     } else {
       entry.update({{"flavors", name.flavors}, {"source_time", name.source_time}});
     }
+    if (!name.line.empty()) entry["line"] = name.line;
     if (fingerprint.is_in_doubt) entry["in_doubt"] = true;
     list.push_back(std::move(entry));
   }
@@ -72,6 +77,7 @@ std::optional<Fingerprints> fingerprints_from_json(std::string const& text) try 
     } else {
       entry.at("flavors").get_to(name.flavors);
       name.source_time = entry.at("source_time");
+      name.line = entry.value("line", "");
     }
     fingerprints[name] = {entry.at("rows"), entry.at("origin"), entry.at("stamp"),
                           entry.contains("in_doubt")};

@@ -13,12 +13,13 @@
 namespace quarkloom::provenance {
 /// An array of the inputs, by what it is to a deck, wherever and however it is stored.
 struct ArrayName {
-  enum class Kind : std::uint8_t { perambulator, elemental, propagator };
+  enum class Kind : std::uint8_t { perambulator, elemental, propagator, inserted };
 
   Kind kind = Kind::perambulator;
-  std::vector<std::string> flavors;  // of a quark, sorted
+  std::vector<std::string> flavors;  // of a quark, sorted; or one for each end of an inserted line
   int source_time = 0;               // of a perambulator
   physics::Elemental elemental;
+  std::string line;  // which of the inserted ones
 
   auto operator<=>(ArrayName const&) const = default;
 };

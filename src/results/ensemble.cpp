@@ -8,6 +8,7 @@
 #include <utility>
 
 #include "core/reweighting.hpp"
+#include "files/complex_array.hpp"
 #include "files/input_file.hpp"
 #include "formats/own_layout.hpp"
 #include "hdf5/image.hpp"
@@ -30,21 +31,55 @@ using hdf5::Handle;
 struct Series {
   std::string real, imaginary;
   std::size_t length;
+  std::size_t first = 0, stride = 1;  // of its values, in what a member has
 
   /// Where the values are as they were measured, if the root has them reweighted.
   [[nodiscard]] Series unweighted() const {
-    return {"/unweighted" + real + ".unweighted", "/unweighted" + imaginary + ".unweighted",
-            length};
+    return {"/unweighted" + real + ".unweighted", "/unweighted" + imaginary + ".unweighted", length,
+            first, stride};
   }
 };
 
-/// Calls visit(series, values), where values(member) is that member's part of the series.
+/// A series runs over the insertion times of one separation, as gvar's fitters take it, or over
+/// the separations if the insertions are summed.
+std::vector<Series> series_of(CorrelatorRecord const& correlator, ThreePointAxes const& axes) {
+  std::vector<Series> all;
+  auto const& [currents, insertions, separations, is_connected] = axes;
+  std::size_t first = 0;
+  for (auto const& sink : correlator.sinks) {
+    for (auto const& source : correlator.sources) {
+      for (auto current : currents) {
+        std::ranges::replace(current, '/', ':');
+        auto const add = [&](std::string const& ending, std::size_t length, std::size_t start,
+                             std::size_t stride) {
+          auto const key =
+              fmt::format("/{}.{}.{}.{}{}", correlator.name, sink, source, current, ending);
+          all.push_back({key, "/imag" + key + ".imag", length, start, stride});
+        };
+        bool const is_summed = insertions.kind == physics::Insertions::Kind::summed;
+        if (is_summed) add("", separations.size(), first, 1);
+        for (std::size_t k = 0; k < separations.size() && !is_summed; ++k)
+          add(fmt::format(".T{}", separations[k]), insertions.count_at(separations[k]), first + k,
+              separations.size());
+        first += insertions.times.size() * separations.size();
+      }
+    }
+  }
+  return all;
+}
+
+/// Calls visit(series, values), where values(member) holds that member's part of the series.
 template <class Visit>
 void for_each_series(Ensemble const& ensemble, Visit const& visit) {
   std::size_t const times = ensemble.separations.size();
   for (std::size_t k = 0; k < ensemble.correlators.size(); ++k) {
     std::size_t start = 0;
     auto const& correlator = ensemble.correlators[k];
+    if (auto const& axes = correlator.three_point) {
+      for (auto const& series : series_of(correlator, *axes))
+        visit(series, [&](auto& member) { return std::span(member.correlators[k]); });
+      continue;
+    }
     auto const visit_matrix = [&](std::string const& group, std::string const& ending) {
       for (auto const& sink : correlator.sinks) {
         for (auto const& source : correlator.sources) {
@@ -173,7 +208,8 @@ void write_values(Handle const& file, Ensemble const& ensemble) {
     std::vector<double> real;
     std::vector<double> imaginary;
     for (auto const& member : ensemble.members) {
-      for (Complex const value : values(member)) {
+      for (std::size_t k = 0; k < series.length; ++k) {
+        Complex const value = values(member)[series.first + k * series.stride];
         real.push_back(value.real());
         imaginary.push_back(value.imag());
       }
@@ -205,6 +241,13 @@ void write_labels(Handle const& file, Ensemble const& ensemble) {
   write_members(file, ensemble.members);
 }
 
+bool fit_together(ThreePointAxes const& axes) {
+  return !axes.insertions.times.empty() &&
+         std::ranges::all_of(axes.separations, [&](int separation) {
+           return axes.insertions.count_at(separation) <= axes.insertions.times.size();
+         });
+}
+
 /// With members whose values are all zero.
 Ensemble read_labels(Handle const& file, fs::path const& path) {
   auto const vectors = hdf5::integer_attribute(file, "vectors");
@@ -221,8 +264,10 @@ Ensemble read_labels(Handle const& file, fs::path const& path) {
   for (auto const& name : hdf5::read_strings(file, "/labels/correlator_names")) {
     auto const& read = ensemble.correlators.emplace_back(
         read_correlator_labels(file, "/labels/correlators/" + name, name));
-    member.correlators.emplace_back((1 + read.diagrams.size()) * read.sinks.size() *
-                                    read.sources.size() * ensemble.separations.size());
+    member.correlators.emplace_back((1 + read.diagrams.size()) *
+                                    files::volume(read.shape(ensemble.separations)));
+    if (auto const& axes = read.three_point; axes && !fit_together(*axes))
+      refuse_ensemble(path, "its labels are missing or malformed");
   }
   ensemble.members = read_members(file, path, member);
   return ensemble;
@@ -282,9 +327,11 @@ Ensemble reweighted(Ensemble ensemble) {
   }
   if (weights.empty()) return ensemble;
   weights = relative_weights(std::move(weights));
-  for_each_series(ensemble, [&](Series const&, auto const& values) {
-    reweight(weights, [&](std::size_t k) { return values(ensemble.members[k]); });
-  });
+  auto& members = ensemble.members;
+  for (std::size_t which = 0; which < ensemble.correlators.size(); ++which)
+    reweight(weights, [&](std::size_t k) { return std::span(members[k].correlators[which]); });
+  for (auto const part : {&Member::at_sink, &Member::at_source})
+    reweight(weights, [&](std::size_t k) { return std::span(members[k].*part); });
   return ensemble;
 }
 
@@ -312,10 +359,8 @@ Ensemble read_ensemble(fs::path const& path) {
         refuse_ensemble(path, fmt::format("{} does not have the shape of its labels", series.real));
       std::size_t k = 0;
       for (auto& member : ensemble.members) {
-        for (Complex& value : values(member)) {
-          value = {real[k], imaginary[k]};
-          ++k;
-        }
+        for (std::size_t at = 0; at < series.length; ++at, ++k)
+          values(member)[series.first + at * series.stride] = {real[k], imaginary[k]};
       }
     });
     if (hdf5::string_attribute(file, "checksum") != checksum_of(ensemble))

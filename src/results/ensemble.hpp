@@ -16,7 +16,7 @@ struct Member {
   std::string program_version;
   std::vector<int> source_times;
   std::vector<std::vector<Complex>>
-      correlators;  // each [sink, source, separation], and then its diagrams
+      correlators;  // each of its record's shape, and then its diagrams
   /// <O> as [operator, separation], and <O^dagger> as [operator]. They are zero unless the operator
   /// has the trait `vacuum`, and then NaN if they were not computed.
   std::vector<Complex> at_sink, at_source;

@@ -12,6 +12,7 @@
 namespace quarkloom::results {
 namespace {
 using hdf5::Handle;
+using physics::name_of;
 
 // In the order of the enumerators.
 constexpr std::array backward_names{"none", "meson", "mixed", "baryon"};
@@ -36,6 +37,28 @@ std::vector<std::string> split_lines(std::string const& text) {
   std::istringstream stream(text);
   for (std::string line; std::getline(stream, line);) lines.push_back(line);
   return lines;
+}
+
+void write_axes(Handle const& file, std::string const& group, ThreePointAxes const& axes) {
+  hdf5::write_list(file, group + "/currents", axes.currents);
+  hdf5::write_list(file, group + "/insertion_times", axes.insertions.times);
+  hdf5::write_list(file, group + "/separations", axes.separations);
+  Handle const object(H5Oopen(file.id(), group.c_str(), H5P_DEFAULT));
+  hdf5::write_fixed_attribute(object, "insertions", std::string(name_of(axes.insertions.kind)));
+  hdf5::write_attribute(object, "connected", int{axes.is_connected});
+}
+
+ThreePointAxes read_axes(Handle const& file, std::string const& group) {
+  Handle const object(H5Oopen(file.id(), group.c_str(), H5P_DEFAULT));
+  auto const& names = physics::Insertions::names;
+  auto const* const kind =
+      std::ranges::find(names, hdf5::string_attribute(object, "insertions").value_or(""));
+  if (kind == names.end()) throw hdf5::Error("a correlator has an unknown kind of insertions");
+  return {hdf5::read_strings(file, group + "/currents"),
+          {static_cast<physics::Insertions::Kind>(kind - names.begin()),
+           hdf5::read_integers(file, group + "/insertion_times")},
+          hdf5::read_integers(file, group + "/separations"),
+          hdf5::integer_attribute(object, "connected") == 1};
 }
 }  // namespace
 
@@ -88,6 +111,7 @@ void write_correlator_labels(Handle const& file, std::string const& group,
   Handle const object(H5Oopen(file.id(), group.c_str(), H5P_DEFAULT));
   hdf5::write_attribute(object, "matrices", correlator.matrices);
   if (correlator.lacks_one_points) hdf5::write_attribute(object, "lacks_one_points", 1);
+  if (correlator.three_point) write_axes(file, group, *correlator.three_point);
   if (!correlator.by_diagram) return;
   std::vector<std::string> labels;
   labels.reserve(correlator.diagrams.size());
@@ -105,6 +129,7 @@ CorrelatorRecord read_correlator_labels(Handle const& file, std::string const& g
       .matrices = hdf5::integer_attribute(object, "matrices").value_or(1),
       .lacks_one_points = hdf5::integer_attribute(object, "lacks_one_points").has_value(),
       .by_diagram = hdf5::exists(file, group + "/diagram_labels")};
+  if (hdf5::exists(file, group + "/currents")) correlator.three_point = read_axes(file, group);
   if (!correlator.by_diagram) return correlator;
   for (auto const& label : hdf5::read_strings(file, group + "/diagram_labels"))
     correlator.diagrams[label];
@@ -120,6 +145,11 @@ void add_correlator_labels(Digest& digest, CorrelatorRecord const& correlator) {
   if (correlator.matrices != 1 || correlator.lacks_one_points || correlator.by_diagram)
     digest << correlator.matrices << correlator.lacks_one_points << correlator.by_diagram;
   for (auto const& [label, values] : correlator.diagrams) digest << label;
+  if (auto const& axes = correlator.three_point) {
+    digest << fmt::format("{}; {} {}; {}; {}", fmt::join(axes->currents, " "),
+                          name_of(axes->insertions.kind), fmt::join(axes->insertions.times, " "),
+                          fmt::join(axes->separations, " "), axes->is_connected);
+  }
 }
 
 void write_identity(Handle const& file, std::string const& group,

@@ -53,10 +53,10 @@ void write_one_points(Handle const& file, OperatorRecord const& op, Output const
 void write_correlator(Handle const& file, CorrelatorRecord const& correlator,
                       Output const& output) {
   std::string const group = "/correlators/" + correlator.name;
-  std::vector const shape{output.source_times.size(), correlator.sinks.size(),
-                          correlator.sources.size(), output.separations.size()};
-  std::vector<std::string> const axes{"source_time", "sink_operator", "source_operator",
-                                      "separation"};
+  auto shape = correlator.shape(output.separations);
+  shape.insert(shape.begin(), output.source_times.size());
+  std::vector<std::string> axes{"source_time", "sink_operator", "source_operator", "separation"};
+  if (correlator.three_point) axes.insert(axes.end() - 1, {"current", "insertion_time"});
   hdf5::write_complex(file, group + "/per_source", correlator.per_source, shape, axes);
   hdf5::write_complex(file, group + "/mean", mean_over_sources(correlator.per_source, shape[0]),
                       {shape.begin() + 1, shape.end()}, {axes.begin() + 1, axes.end()});
@@ -77,6 +77,12 @@ void require_finite(fs::path const& path, CorrelatorRecord const& correlator) {
       "the products overflow: check the scale of the inputs and of the operators' coefficients"});
 }
 }  // namespace
+
+std::vector<std::size_t> CorrelatorRecord::shape(std::vector<int> const& of_output) const {
+  if (!three_point) return {sinks.size(), sources.size(), of_output.size()};
+  return {sinks.size(), sources.size(), three_point->currents.size(),
+          three_point->insertions.times.size(), three_point->separations.size()};
+}
 
 TimeDependence time_dependence(CorrelatorRecord const& correlator,
                                std::vector<OperatorRecord> const& operators,

@@ -3,12 +3,14 @@
 #include <cstdint>
 #include <filesystem>
 #include <map>
+#include <optional>
 #include <string>
 #include <vector>
 
 #include "core/complex.hpp"
 #include "core/config.hpp"
 #include "physics/boundary.hpp"
+#include "physics/current.hpp"
 #include "physics/traits.hpp"
 #include "provenance/fingerprint.hpp"
 #include "provenance/identity.hpp"
@@ -27,6 +29,16 @@ struct OperatorRecord {
   bool operator==(OperatorRecord const&) const = default;
 };
 
+/// What a correlator with currents has beyond its operators.
+struct ThreePointAxes {
+  std::vector<std::string> currents;
+  physics::Insertions insertions;
+  std::vector<int> separations;  // in place of the output's
+  bool is_connected = false;
+
+  bool operator==(ThreePointAxes const&) const = default;
+};
+
 struct CorrelatorRecord {
   std::string name;
   std::vector<std::string> sinks, sources;  // operator names
@@ -35,6 +47,14 @@ struct CorrelatorRecord {
   bool lacks_one_points = false;    // it is such a mean, and has a vacuum term
   bool by_diagram = false;
   std::map<std::string, std::vector<Complex>> diagrams;  // by label, each like `per_source`
+  /// Then the current and the insertion time are axes too, before the separation.
+  std::optional<ThreePointAxes> three_point;
+
+  [[nodiscard]] std::vector<int> const& separations(std::vector<int> const& of_output) const {
+    return three_point ? three_point->separations : of_output;
+  }
+  /// Of one source time.
+  [[nodiscard]] std::vector<std::size_t> shape(std::vector<int> const& of_output) const;
 
   bool operator==(CorrelatorRecord const&) const = default;
 };

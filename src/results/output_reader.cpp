@@ -46,8 +46,8 @@ CorrelatorRecord read_correlator(Handle const& file, fs::path const& path, std::
                                  Output const& output) {
   std::string const group = "/correlators/" + name;
   auto correlator = read_correlator_labels(file, group, name);
-  std::vector const shape{output.source_times.size(), correlator.sinks.size(),
-                          correlator.sources.size(), output.separations.size()};
+  auto shape = correlator.shape(output.separations);
+  shape.insert(shape.begin(), output.source_times.size());
   auto const read = [&](std::string const& dataset) {
     auto const values = hdf5::ComplexDataset::open(file, path, group + dataset);
     values.require_shape(values.shape() == shape, describe_shape(shape) + " of its labels");
@@ -97,7 +97,7 @@ Output read_output(fs::path const& path) {
     for (auto const& name : hdf5::read_strings(file, "/correlator_names")) {
       auto const& read = output.correlators.emplace_back(read_correlator(file, path, name, output));
       auto const mean = hdf5::ComplexDataset::open(file, path, "/correlators/" + name + "/mean");
-      std::vector const shape{read.sinks.size(), read.sources.size(), output.separations.size()};
+      auto const shape = read.shape(output.separations);
       mean.require_shape(mean.shape() == shape, describe_shape(shape) + " of its labels");
       means.push_back(mean.read_all());
     }

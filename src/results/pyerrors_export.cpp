@@ -38,15 +38,34 @@ class Entries {
   /// Correlators may share two operators, but the reader wants one entry for them.
   void add(std::string const& sink, std::string const& source, std::span<Complex const> values,
            bool is_fermionic) {
-    std::string const group = fmt::format("/meson/meson_{}", written_.size());
-    if (!written_.insert({sink, source}).second) return;
-    auto const slices = by_time(values, is_fermionic);
-    hdf5::write_dataset(*file_, group + "/corr",
-                        hdf5::make_complex_type(H5T_NATIVE_DOUBLE, "re", "im"), {slices.size()},
-                        slices.data());
-    Handle const entry(H5Oopen(file_->id(), group.c_str(), H5P_DEFAULT));
-    write_grid_attribute(entry, "gamma_snk", sink);
-    write_grid_attribute(entry, "gamma_src", source);
+    add(sink, source, by_time(values, ensemble_->separations, is_fermionic));
+  }
+
+  /// An entry runs over the insertion times of one separation, or over the separations if the
+  /// insertions are summed.
+  void add(CorrelatorRecord const& correlator, ThreePointAxes const& axes,
+           std::span<Complex const> values) {
+    auto const& [currents, insertions, separations, is_connected] = axes;
+    std::size_t const size = insertions.times.size() * separations.size();
+    for (std::size_t k = 0; k < values.size() / size; ++k) {
+      auto const& sink = correlator.sinks[k / currents.size() / correlator.sources.size()];
+      auto const& source = correlator.sources[k / currents.size() % correlator.sources.size()];
+      auto const name =
+          fmt::format("{}.{}.{}", correlator.name, sink, currents[k % currents.size()]);
+      auto const own = values.subspan(k * size, size);
+      if (insertions.kind == physics::Insertions::Kind::summed) {
+        add(name, source,
+            by_time(own, separations,
+                    ensemble_->operators[index_of(ensemble_->operators, sink)].fermionic));
+        continue;
+      }
+      for (std::size_t t = 0; t < separations.size(); ++t) {
+        std::vector<Complex> row(insertions.count_at(separations[t]));
+        for (std::size_t s = 0; s < row.size(); ++s) row[s] = own[s * separations.size() + t];
+        add(fmt::format("{}.T{}", name, separations[t]), source,
+            by_time(row, insertions.times, false));
+      }
+    }
   }
 
   void finish() const {
@@ -56,16 +75,28 @@ class Entries {
   }
 
  private:
+  void add(std::string const& sink, std::string const& source, std::vector<Complex> const& slices) {
+    std::string const group = fmt::format("/meson/meson_{}", written_.size());
+    if (!written_.insert({sink, source}).second) return;
+    hdf5::write_dataset(*file_, group + "/corr",
+                        hdf5::make_complex_type(H5T_NATIVE_DOUBLE, "re", "im"), {slices.size()},
+                        slices.data());
+    Handle const entry(H5Oopen(file_->id(), group.c_str(), H5P_DEFAULT));
+    write_grid_attribute(entry, "gamma_snk", sink);
+    write_grid_attribute(entry, "gamma_src", source);
+  }
+
   /// Every time slice, as seen from a source at 0. A zero would pass for a result, and NaN does
   /// not.
   [[nodiscard]] std::vector<Complex> by_time(std::span<Complex const> values,
+                                             std::vector<int> const& times,
                                              bool is_fermionic) const {
     constexpr double nan = std::numeric_limits<double>::quiet_NaN();
     auto const& [nt, vectors, boundary] = ensemble_->geometry;
     double const wrapped = is_fermionic && boundary == physics::Boundary::antiperiodic ? -1 : 1;
     std::vector<Complex> slices(nt, {nan, nan});
     for (std::size_t k = 0; k < values.size(); ++k) {
-      int const dt = ensemble_->separations[k];
+      int const dt = times[k];
       slices.at((dt + nt) % nt) = dt < 0 ? wrapped * values[k] : values[k];
     }
     return slices;
@@ -82,6 +113,10 @@ void write_member(Handle const& file, Ensemble const& ensemble, Member const& me
   std::size_t const times = ensemble.separations.size();
   for (std::size_t k = 0; k < ensemble.correlators.size(); ++k) {
     std::span<Complex const> rest = member.correlators[k];
+    if (auto const& axes = ensemble.correlators[k].three_point) {
+      entries.add(ensemble.correlators[k], *axes, rest);
+      continue;
+    }
     // An average is not the element of the operators that name it.
     std::string const prefix =
         ensemble.correlators[k].matrices > 1 ? ensemble.correlators[k].name + '.' : "";

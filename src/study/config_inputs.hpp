@@ -12,13 +12,19 @@
 #include "provenance/fingerprint.hpp"
 #include "provenance/identity.hpp"
 #include "study/quantities.hpp"
+#include "study/three_point/insertions.hpp"
 
 namespace quarkloom::study {
 /// All that was decided about a study before its work.
 struct Compiled {
   exec::Program program;
-  point::Slicing slicing;  // of a point-to-all study
-  Sums sums;               // from the program's outputs to the study's quantities
+  point::Slicing slicing;                   // of a point-to-all study
+  Sums sums;                                // from the program's outputs to the study's quantities
+  std::optional<InsertionPlan> insertions;  // in their place, for three-point functions
+
+  /// What the executor is given for these time pairs.
+  [[nodiscard]] std::vector<schedule::TimePair> steps(std::span<schedule::TimePair const> pairs,
+                                                      int nt) const;
 };
 
 /// What lasts from one configuration to the next.
@@ -53,10 +59,9 @@ class ConfigInputs : public exec::Loader {
   /// The hashes of every value that compute() has used so far, without origins and stamps.
   [[nodiscard]] virtual provenance::Fingerprints fingerprints() const = 0;
 
-  /// As Executor::run().
-  virtual exec::Outcome compute(Machine& machine, std::span<schedule::TimePair const> pairs,
-                                exec::Receiver const& receiver,
-                                exec::Heartbeat const& heartbeat) = 0;
+  /// As Executor::run(), but the receiver gets the study's quantities.
+  exec::Outcome compute(Machine& machine, std::span<schedule::TimePair const> pairs,
+                        exec::Receiver const& receiver, exec::Heartbeat const& heartbeat);
 
   /// Throws InputError if a file has been written to since it was opened.
   void require_unchanged() const {
@@ -67,7 +72,19 @@ class ConfigInputs : public exec::Loader {
   explicit ConfigInputs(std::vector<std::filesystem::path> const& paths)
       : watches_(paths.begin(), paths.end()) {}
 
+  /// These two may be used during execute(). Only three-point functions have insertions.
+  [[nodiscard]] InsertionRun const* insertions() const { return insertions_.get(); }
+  [[nodiscard]] schedule::TimePair pair_of(schedule::TimePair step) const {
+    return insertions_ ? insertions_->pair_of(step) : step;
+  }
+
  private:
+  /// As Executor::run().
+  virtual exec::Outcome execute(Machine& machine, std::span<schedule::TimePair const> steps,
+                                exec::Receiver const& receiver,
+                                exec::Heartbeat const& heartbeat) = 0;
+
   std::vector<files::FileWatch> watches_;
+  std::unique_ptr<InsertionRun> insertions_;
 };
 }  // namespace quarkloom::study

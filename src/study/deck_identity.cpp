@@ -5,6 +5,7 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <set>
 #include <sstream>
 
 #include "core/digest.hpp"
@@ -42,6 +43,22 @@ template <class List>
 std::string listed(List const& list) {
   return (Digest() << fmt::format("{}", fmt::join(list, " "))).hex();
 }
+
+std::string with_currents(Digest& digest, deck::ThreePoint const& correlator,
+                          deck::Deck const& deck) {
+  for (auto const& [name, current] : correlator.currents) {
+    std::set<std::string> terms;
+    for (auto const& [bilinear, flavors] : current) {
+      for (auto const& [pair, weight] : flavors)
+        terms.insert(fmt::format("{} {} {} {}", name_of(bilinear), deck.flavors[pair[0]].name,
+                                 deck.flavors[pair[1]].name, rounded(weight)));
+    }
+    digest << name << listed(terms);
+  }
+  digest << correlator.is_connected << listed(correlator.separations.values)
+         << static_cast<int>(correlator.insertions.kind) << listed(correlator.insertions.times);
+  return digest.hex();
+}
 }  // namespace
 
 provenance::Identity identify_deck(Study const& study) {
@@ -68,6 +85,12 @@ provenance::Identity identify_deck(Study const& study) {
     }
     if (correlator.by_diagram) digest << "by diagram";
     identity[{Aspect::correlator, correlator.name}] = digest.hex();
+  }
+  for (auto const& correlator : deck.three_point) {
+    identity[{Aspect::correlator_list}] += correlator.name + '/';
+    Digest digest;
+    digest << names(correlator.operators.sinks) << names(correlator.operators.sources);
+    identity[{Aspect::correlator, correlator.name}] = with_currents(digest, correlator, deck);
   }
   identity[{Aspect::correlator_list}] = (Digest() << identity[{Aspect::correlator_list}]).hex();
   for (auto const& [name, quark] : deck.flavors) {

@@ -7,14 +7,41 @@
 #include <set>
 
 #include "core/text.hpp"
+#include "graph/insertions.hpp"
 #include "inputs/input_paths.hpp"
 #include "inputs/spin_rotation.hpp"
 #include "inputs/times.hpp"
 #include "study/deck_identity.hpp"
 #include "study/needs.hpp"
+#include "study/three_point/needs.hpp"
 
 namespace quarkloom::study {
 namespace {
+// Inserted lines that go through a step together, and the most terms of all their projections.
+constexpr std::size_t most_copies = 16;
+constexpr std::size_t most_terms_of_copies = 2'000'000;
+
+void add_inserted(Study const& study, Config const& config, Times const& times,
+                  inputs::Needs& needs) {
+  auto const& deck = study.deck();
+  auto const* const currents = study.currents();
+  for (auto const* entry : study.inserted()) {
+    needs.inserted.push_back({entry->perambulators.at(config), entry->perambulators.place,
+                              array_name(*entry, deck, {}).flavors,
+                              [=](int nt) { return needed_rows(*currents, times, nt)[entry]; },
+                              study.inserted_spins(), deck.vouched});
+  }
+  // Mirroring relies on g5-hermiticity, which this line lets the readers check.
+  for (auto const& role : currents->roles()) {
+    auto const [a, b] = role.line.quarks;
+    if (!role.is_mirrored || !deck.quarks[a].g5_hermitian || !deck.quarks[b].g5_hermitian) continue;
+    for (int const quark : {a, b}) {
+      auto& lines = needs.quarks[quark].lines;
+      if (lines.empty()) lines.push_back({physics::Side::source, physics::Side::source});
+    }
+  }
+}
+
 inputs::Needs needs_of(Study const& study, Config const& config, Times const& times) {
   auto const& deck = study.deck();
   auto const& expansion = study.expansion();
@@ -51,6 +78,7 @@ inputs::Needs needs_of(Study const& study, Config const& config, Times const& ti
   for (std::size_t k = 0; k < study.elementals().size(); ++k) {
     needs.elementals.push_back({study.elementals()[k], study.elemental_places()[k], deck.vouched});
   }
+  if (study.currents() != nullptr) add_inserted(study, config, times, needs);
   return needs;
 }
 
@@ -94,44 +122,80 @@ class DistillationInputs final : public ConfigInputs {
     return inputs_.fingerprints();
   }
 
-  exec::Outcome compute(Machine& machine, std::span<schedule::TimePair const> pairs,
-                        exec::Receiver const& receiver, exec::Heartbeat const& heartbeat) override {
-    std::set<int> sources;
-    for (auto const& pair : pairs) sources.insert(pair.source % inputs_.geometry().nt);
-    inputs_.check_hermiticity({sources.begin(), sources.end()});
-    return machine.executor.run(*this, pairs, receiver, heartbeat);
-  }
-
   [[nodiscard]] std::size_t staging_size(int input) const override {
-    return inputs_.staging_size(request(input, {}));
+    auto const* source =
+        std::get_if<wick::ElementalSource>(&study_->expansion().sources[input % inputs_in_plan()]);
+    return inputs_.staging_size(source != nullptr ? inputs::Request(slice_of(*source, 0))
+                                                  : inputs::LineRequest{});
   }
 
-  void read(int input, schedule::TimePair times, std::span<Complex> staging) const override {
-    inputs_.read(request(input, times), staging);
+  void read(int input, schedule::TimePair step, std::span<Complex> staging) const override {
+    if (auto const what = request(input, step)) inputs_.read(*what, staging);
   }
 
-  void convert(int input, schedule::TimePair times, std::span<Complex> staging,
+  void convert(int input, schedule::TimePair step, std::span<Complex> staging,
                std::span<Complex* const> blocks, tensor::Converter* device) const override {
-    auto const what = request(input, times);
-    inputs_.convert(what, staging,
-                    std::holds_alternative<inputs::LineRequest>(what) ? blocks : blocks.first(1),
-                    device);
+    auto const what = request(input, step);
+    if (!what) return clear(staging, blocks, device);
+    inputs_.convert(
+        *what, staging,
+        std::holds_alternative<inputs::ElementalRequest>(*what) ? blocks.first(1) : blocks, device);
   }
 
  private:
-  [[nodiscard]] inputs::Request request(int input, schedule::TimePair times) const {
+  exec::Outcome execute(Machine& machine, std::span<schedule::TimePair const> steps,
+                        exec::Receiver const& receiver, exec::Heartbeat const& heartbeat) override {
+    std::set<int> sources;
+    for (auto const& step : steps) sources.insert(pair_of(step).source % inputs_.geometry().nt);
+    inputs_.check_hermiticity({sources.begin(), sources.end()});
+    return machine.executor.run(*this, steps, receiver, heartbeat);
+  }
+
+  [[nodiscard]] int inputs_in_plan() const {
+    return static_cast<int>(study_->expansion().sources.size());
+  }
+
+  [[nodiscard]] inputs::ElementalRequest slice_of(wick::ElementalSource const& source,
+                                                  int time) const {
+    auto const& all = study_->elementals();
+    return {static_cast<int>(std::ranges::lower_bound(all, source.elemental) - all.begin()), time};
+  }
+
+  /// Nothing for a copy of an inserted line that has no row in this step.
+  [[nodiscard]] std::optional<inputs::Request> request(int input, schedule::TimePair step) const {
     int const nt = inputs_.geometry().nt;
+    auto const times = pair_of(step);
     auto const time = [&](physics::Side side) {
       return (side == physics::Side::sink ? times.sink : times.source) % nt;
     };
-    auto const& source = study_->expansion().sources[input];
-    if (auto const* line = std::get_if<wick::LineSource>(&source)) {
+    auto const& source = study_->expansion().sources[input % inputs_in_plan()];
+    if (auto const* line = std::get_if<wick::LineSource>(&source))
       return inputs::LineRequest{line->quark, time(line->to), time(line->from), times.source >= nt};
+    if (auto const* slice = std::get_if<wick::ElementalSource>(&source))
+      return slice_of(*slice, time(slice->side));
+    auto const* const row =
+        insertions()->row(step, input % inputs_in_plan(), input / inputs_in_plan());
+    if (row == nullptr) return {};
+    auto const& files = study_->inserted();
+    auto [dataset, slice] = locate(*row, times, nt);
+    return inputs::InsertedRequest{
+        static_cast<int>(std::ranges::find(files, entry_of(*row, *study_->currents())) -
+                         files.begin()),
+        std::move(dataset), slice, times.source >= nt, row->is_turned};
+  }
+
+  void clear(std::span<Complex> staging, std::span<Complex* const> blocks,
+             tensor::Converter* device) const {
+    std::size_t const n = inputs_.geometry().vectors;
+    std::fill_n(staging.begin(), n * n, 0);
+    for (Complex* const block : blocks.first(inputs::spin_blocks)) {
+      if (block == nullptr) continue;
+      if (device == nullptr) {
+        std::fill_n(block, n * n, 0);
+      } else {
+        device->convert({.own = {staging.data()}, .rows = n, .columns = n, .results = {block}});
+      }
     }
-    auto const& [elemental, side] = std::get<wick::ElementalSource>(source);
-    auto const& all = study_->elementals();
-    return inputs::ElementalRequest{
-        static_cast<int>(std::ranges::lower_bound(all, elemental) - all.begin()), time(side)};
   }
 
   Study const* study_;
@@ -145,7 +209,8 @@ class DistillationSizes final : public exec::InputSizes {
   DistillationSizes(Study const& study, std::size_t vectors) : study_(&study), vectors_(vectors) {}
 
   [[nodiscard]] std::size_t staging_size(int input) const override {
-    auto const* source = std::get_if<wick::ElementalSource>(&study_->expansion().sources[input]);
+    auto const& sources = study_->expansion().sources;
+    auto const* source = std::get_if<wick::ElementalSource>(&sources[input % sources.size()]);
     if (source == nullptr) return inputs::spin_blocks * vectors_ * vectors_;
     if (source->elemental.rank == 3) return vectors_ * vectors_ * vectors_;
     auto const adjoint = physics::adjoint_of(source->elemental, study_->derivatives());
@@ -175,19 +240,6 @@ class Distillation final : public Method {
   }
   [[nodiscard]] std::vector<std::size_t> extents(Lattice const& lattice) const override {
     return {static_cast<std::size_t>(lattice.geometry.vectors)};
-  }
-
-  [[nodiscard]] Times times(Config const& config,
-                            std::optional<EarlierTimes> const& earlier) const override {
-    std::set<int> quarks;
-    auto const& expansion = study_->expansion();
-    for (std::size_t input = 0; input < expansion.sources.size(); ++input) {
-      if (auto const* line = std::get_if<wick::LineSource>(&expansion.sources[input]);
-          line != nullptr && expansion.needed[input])
-        quarks.insert(line->quark);
-    }
-    if (quarks.empty()) quarks.insert(0);
-    return find_times(study_->deck(), std::vector(quarks.begin(), quarks.end()), config, earlier);
   }
 
   [[nodiscard]] std::vector<std::filesystem::path> input_paths(Config const& config,
@@ -252,7 +304,22 @@ class Distillation final : public Method {
     }
     for (auto const& elemental : study_->elementals())
       values += nt * std::pow(vectors, elemental.rank);
+    for (auto const& file : needs.inserted) {
+      for (auto const& [dataset, rows] : file.rows(nt))
+        values += 1.0 * rows.size() * inputs::spin_blocks * vectors * vectors;
+    }
     return values * sizeof(Complex);
+  }
+
+  [[nodiscard]] graph::Dag with_insertions(graph::Dag dag, InsertionPlan& plan,
+                                           std::size_t rows) const override {
+    dag = graph::with_summed_derivatives(std::move(dag));
+    std::size_t const terms = dag.projection->terms.size() + dag.projection->amplitudes;
+    std::size_t const most = std::clamp<std::size_t>(most_terms_of_copies / terms, 1, most_copies);
+    // Steps of equal size leave the fewest copies idle.
+    std::size_t const steps = (rows + most - 1) / most;
+    plan.copies = (rows + steps - 1) / steps;
+    return graph::along_insertions(dag, plan.copies);
   }
 
   [[nodiscard]] Compiled fit(graph::Dag const& dag, Lattice const& lattice,
@@ -285,7 +352,9 @@ class Distillation final : public Method {
   }
 
   [[nodiscard]] std::string describe_input(int input) const override {
-    auto const& source = study_->expansion().sources[input];
+    auto const& source = study_->expansion().sources[input % study_->expansion().sources.size()];
+    if (auto const* line = std::get_if<wick::InsertedSource>(&source))
+      return fmt::format("inserted line\n{} to {}", name_of(line->from), name_of(line->to));
     if (auto const* line = std::get_if<wick::LineSource>(&source)) {
       return fmt::format("{}\n{} to {}", study_->deck().quarks[line->quark].name,
                          name_of(line->from), name_of(line->to));

@@ -53,10 +53,6 @@ class Method {
 
   // The files of a configuration.
 
-  /// Throws InputError.
-  [[nodiscard]] virtual Times times(Config const& config,
-                                    std::optional<EarlierTimes> const& earlier) const = 0;
-
   [[nodiscard]] virtual std::vector<std::filesystem::path> input_paths(
       Config const& config, Times const& times) const = 0;
   [[nodiscard]] virtual std::vector<NeededInput> needed_arrays(
@@ -76,7 +72,13 @@ class Method {
   /// The least that one configuration's files take, in double precision.
   [[nodiscard]] virtual double input_bytes(Lattice const& lattice, Times const& times) const = 0;
 
-  /// Leaves the sums empty. Throws exec::BudgetError.
+  /// Turns the plan of a time pair with one inserted line into that of a step. Sets `plan.copies`.
+  /// `rows` is the most that a time pair has of one line.
+  [[nodiscard]] virtual graph::Dag with_insertions(graph::Dag dag, InsertionPlan& plan,
+                                                   std::size_t rows) const = 0;
+
+  /// The pairs are Compiled::steps(), here and below. Leaves the sums empty. Throws
+  /// exec::BudgetError.
   [[nodiscard]] virtual Compiled fit(graph::Dag const& dag, Lattice const& lattice,
                                      std::span<schedule::TimePair const> pairs,
                                      exec::Constraints constraints) const = 0;

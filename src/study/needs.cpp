@@ -33,6 +33,14 @@ inputs::PropagatorNeeds propagator_needs(deck::Quark const& quark, Config const&
   return {file.at(config), dataset.at(config).string(), source, boundary, file.place};
 }
 
+inputs::PropagatorNeeds propagator_needs(deck::Inserted const& line, Config const& config) {
+  auto const& file = line.propagator.file;
+  return {.path = file.at(config),
+          .dataset = line.propagator.dataset.at(config).string(),
+          .place = file.place,
+          .is_inserted = true};
+}
+
 physics::DeclaredDerivatives declared_derivatives(deck::Deck const& deck) {
   auto const declares = [&](int rank, deck::PathPattern const& files,
                             formats::Layout const& layout) {

@@ -12,6 +12,9 @@ namespace quarkloom::study {
 [[nodiscard]] inputs::PropagatorNeeds propagator_needs(deck::Quark const& quark,
                                                        Config const& config);
 
+[[nodiscard]] inputs::PropagatorNeeds propagator_needs(deck::Inserted const& line,
+                                                       Config const& config);
+
 /// What the elementals of the first configuration that has any declare. All files are then held to
 /// it. Without files, names are taken to mean what `quarkloom elementals` gives them.
 [[nodiscard]] physics::DeclaredDerivatives declared_derivatives(deck::Deck const& deck);

@@ -79,6 +79,10 @@ std::map<int, physics::Traits> traits_of(deck::Deck const& deck, VacuumOperators
       if (correlator.is_channel) break;
     }
   }
+  for (auto const& correlator : deck.three_point) {
+    for (auto const* side : {&correlator.operators.sinks, &correlator.operators.sources})
+      join(*side, *side);
+  }
   return all;
 }
 }  // namespace quarkloom::study

@@ -9,8 +9,8 @@ namespace {
 using physics::Side;
 
 bool is_stray(wick::Source const& source) {
-  auto const& line = std::get<wick::LineSource>(source);
-  return line.to != Side::sink || line.from != Side::source;
+  auto const* line = std::get_if<wick::LineSource>(&source);
+  return line != nullptr && (line->to != Side::sink || line->from != Side::source);
 }
 
 /// A line of the element's diagrams that does not lead from source to sink.
@@ -29,11 +29,32 @@ std::optional<wick::LineSource> stray_line(wick::Expansion const& expansion, std
   }
   return {};
 }
+
+bool suits_with_currents(Study const& study, Problems& problems) {
+  auto const& expansion = study.expansion();
+  for (std::size_t input = 0; input < expansion.sources.size(); ++input) {
+    if (!expansion.needed[input]) continue;
+    // check_inserted() reports this one.
+    if (auto const* line = std::get_if<wick::InsertedSource>(&expansion.sources[input]);
+        line != nullptr && line->to == line->from)
+      return false;
+    if (!is_stray(expansion.sources[input])) continue;
+    auto const [quark, to, from] = std::get<wick::LineSource>(expansion.sources[input]);
+    problems.add({study.place(),
+                  fmt::format("the three-point functions have a line of \"{}\" from the {} to the "
+                              "{}, which a point-to-all propagator does not give",
+                              study.deck().quarks[quark].name, name_of(from), name_of(to)),
+                  to == from ? "use distillation, or choose flavors that leave such diagrams out"
+                             : "remove g5_hermitian: false if the action has that symmetry"});
+    return false;
+  }
+  return true;
+}
 }  // namespace
 
 bool suits_propagators(Study const& study, Problems& problems) {
   auto const& deck = study.deck();
-  bool suits = true;
+  bool suits = study.currents() == nullptr || suits_with_currents(study, problems);
   for (std::size_t k = 0; k < study.elementals().size(); ++k) {
     auto const& name = study.elementals()[k].name;
     if (name == physics::local_elemental) continue;

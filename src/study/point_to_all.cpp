@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <numeric>
 
 #include "formats/chroma_propagator.hpp"
 #include "inputs/propagators.hpp"
@@ -10,6 +11,7 @@
 #include "study/needs.hpp"
 #include "study/point_rules.hpp"
 #include "study/slice_sums.hpp"
+#include "study/three_point/needs.hpp"
 
 namespace quarkloom::study {
 namespace {
@@ -25,6 +27,11 @@ std::vector<inputs::PropagatorNeeds> propagators_of(Study const& study,
   for (int const quark : quarks_to_open(study, reduction.quarks)) {
     auto& own = needs.emplace_back(propagator_needs(study.deck().quarks[quark], config));
     own.used_spins = study.used_spins(quark);
+    own.vouched = study.deck().vouched;
+  }
+  for (auto const* line : study.inserted()) {
+    auto& own = needs.emplace_back(propagator_needs(*line, config));
+    own.used_spins = study.inserted_spins();
     own.vouched = study.deck().vouched;
   }
   return needs;
@@ -97,27 +104,6 @@ class PropagatorInputs final : public ConfigInputs {
 
   [[nodiscard]] provenance::Fingerprints fingerprints() const override { return fingerprints_; }
 
-  exec::Outcome compute(Machine& machine, std::span<schedule::TimePair const> pairs,
-                        exec::Receiver const& receiver, exec::Heartbeat const& heartbeat) override {
-    if (!machine.summer)
-      machine.summer.emplace(*reduction_, machine.compiled.slicing, machine.device);
-    std::vector<int> separations;
-    for (auto const& pair : pairs) separations.push_back(pair.sink);
-    std::ranges::sort(separations);
-    SliceSums sums(files_, int(reduction_->quarks.size()), *machine.summer, std::move(separations));
-    sums_ = &sums;
-    std::size_t finished = 0;
-    auto outcome = machine.executor.run(
-        *this, pairs,
-        [&](std::size_t pair, auto values) {
-          receiver(pair, values);
-          ++finished;
-        },
-        heartbeat);
-    outcome.statistics = with_site_sums(outcome.statistics, machine.compiled.slicing, finished);
-    return outcome;
-  }
-
   [[nodiscard]] std::size_t staging_size(int input) const override {
     return elements_of(*reduction_, input);
   }
@@ -129,12 +115,8 @@ class PropagatorInputs final : public ConfigInputs {
     }
     auto const& slice = sums_->at(times.sink);
     reduction_->fill(input, slice.sums, staging.data());
-    for (std::size_t k = 0; k < slice.hashes.size(); ++k) {
-      if (slice.hashes[k] == 0) continue;
-      fingerprints_[{provenance::ArrayName::Kind::propagator,
-                     study_->flavors_of(reduction_->quarks[k])}]
-          .rows[slice.time] = slice.hashes[k];
-    }
+    for (auto const& [file, hash] : slice.hashes)
+      fingerprints_[name_of_file(file)].rows[slice.time] = hash;
   }
 
   void convert(int /*input*/, schedule::TimePair /*times*/, std::span<Complex> staging,
@@ -143,6 +125,52 @@ class PropagatorInputs final : public ConfigInputs {
   }
 
  private:
+  exec::Outcome execute(Machine& machine, std::span<schedule::TimePair const> steps,
+                        exec::Receiver const& receiver, exec::Heartbeat const& heartbeat) override {
+    if (!machine.summer)
+      machine.summer.emplace(*reduction_, machine.compiled.slicing, machine.device);
+    std::vector<SliceSums::Task> tasks;
+    for (auto const& step : steps)
+      tasks.push_back({step.sink, pair_of(step).sink, files_for(step)});
+    std::ranges::sort(tasks, {}, &SliceSums::Task::step);
+    SliceSums sums(files_, *machine.summer, std::move(tasks));
+    sums_ = &sums;
+    std::size_t finished = 0;
+    auto outcome = machine.executor.run(
+        *this, steps,
+        [&](std::size_t step, auto values) {
+          receiver(step, values);
+          ++finished;
+        },
+        heartbeat);
+    outcome.statistics = with_site_sums(outcome.statistics, machine.compiled.slicing, finished);
+    return outcome;
+  }
+
+  /// An inserted line without a row in this step takes the first file, and its outputs are not
+  /// used.
+  [[nodiscard]] std::vector<int> files_for(schedule::TimePair step) const {
+    std::vector<int> files(reduction_->quarks.size());
+    std::iota(files.begin(), files.end(), 0);
+    auto const& entries = study_->inserted();
+    for (int const input : reduction_->inserted) {
+      auto const* const row = insertions()->row(step, input, 0);
+      auto const from_last =
+          row == nullptr
+              ? files_.size()
+              : entries.end() - std::ranges::find(entries, entry_of(*row, *study_->currents()));
+      files.push_back(files_.size() - static_cast<int>(from_last));
+    }
+    return files;
+  }
+
+  [[nodiscard]] provenance::ArrayName name_of_file(std::size_t file) const {
+    auto const& quarks = reduction_->quarks;
+    if (file >= quarks.size())
+      return array_name(*study_->inserted()[file - quarks.size()], study_->deck(), {});
+    return {provenance::ArrayName::Kind::propagator, study_->flavors_of(quarks[file])};
+  }
+
   Study const* study_;
   point::Reduction const* reduction_;
   Config config_;
@@ -172,11 +200,6 @@ class PointToAll final : public Method {
   }
   [[nodiscard]] std::vector<std::size_t> extents(Lattice const& /*lattice*/) const override {
     return reduction_.extents;
-  }
-
-  [[nodiscard]] Times times(Config const& /*config*/,
-                            std::optional<EarlierTimes> const& /*earlier*/) const override {
-    return written_times(study_->deck());
   }
 
   [[nodiscard]] std::vector<std::filesystem::path> input_paths(
@@ -220,8 +243,14 @@ class PointToAll final : public Method {
 
   [[nodiscard]] double input_bytes(Lattice const& lattice, Times const& /*times*/) const override {
     auto const [x, y, z] = lattice.box;
-    return 1.0 * reduction_.quarks.size() * lattice.geometry.nt * x * y * z *
-           formats::site_numbers * sizeof(Complex);
+    return 1.0 * (reduction_.quarks.size() + study_->inserted().size()) * lattice.geometry.nt * x *
+           y * z * formats::site_numbers * sizeof(Complex);
+  }
+
+  /// Each row has its own sums over sites, and so is a step like a time slice.
+  [[nodiscard]] graph::Dag with_insertions(graph::Dag dag, InsertionPlan& /*plan*/,
+                                           std::size_t /*rows*/) const override {
+    return dag;
   }
 
   [[nodiscard]] Compiled fit(graph::Dag const& dag, Lattice const& lattice,

@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <deque>
 #include <future>
+#include <map>
 #include <vector>
 
 #include "inputs/propagators.hpp"
@@ -13,27 +14,32 @@
 namespace quarkloom::study {
 class SliceSums {
  public:
-  struct Slice {
-    int separation = -1, time = 0;
-    std::vector<Complex> sums;          // [momentum][column]
-    std::vector<std::uint64_t> hashes;  // of each quark
+  struct Task {
+    int step = 0, separation = 0;
+    std::vector<int> files;  // for each propagator that the sums take
   };
 
-  /// The separations are sorted. The destructor waits for the slices that are under way.
-  SliceSums(inputs::Propagators const& files, int quarks, point::SiteSummer& summer,
-            std::vector<int> separations);
+  struct Slice {
+    int step = -1, time = 0;
+    std::vector<Complex> sums;            // [momentum][column]
+    std::map<int, std::uint64_t> hashes;  // by file
+  };
 
-  /// Calls must not go back to an earlier separation. Throws InputError if the slice is bad.
-  Slice const& at(int separation);
+  /// The tasks are in the order of their steps. The destructor waits for those that are under way.
+  SliceSums(inputs::Propagators const& files, point::SiteSummer& summer, std::vector<Task> tasks);
+
+  /// Calls must not go back to an earlier step. Throws InputError if the slice is bad.
+  Slice const& at(int step);
 
  private:
   void start_next();
-  [[nodiscard]] Slice sum(int separation, int lane) const;
+  [[nodiscard]] Slice sum(Task const& task, int lane) const;
 
   inputs::Propagators const* files_;
-  int quarks_;
   point::SiteSummer* summer_;
-  std::vector<int> separations_;
+  std::vector<Task> tasks_;
+  std::uint64_t single_precision_ =
+      ~std::uint64_t{0};  // a bit for each propagator, if all its files are
   std::size_t started_ = 0;
   Slice current_;
   std::deque<std::future<Slice>> under_way_;

@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+#include <iterator>
 #include <utility>
 
 #include "deck/path_pattern.hpp"
@@ -10,6 +12,8 @@
 #include "study/config_faults.hpp"
 #include "study/deck_identity.hpp"
 #include "study/needs.hpp"
+#include "study/study_inputs.hpp"
+#include "study/three_point/needs.hpp"
 #include "study/used_spins.hpp"
 #include "study/warnings.hpp"
 #include "wick/diagram_labels.hpp"
@@ -30,23 +34,46 @@ bool is_same_file(fs::path const& a, fs::path const& b) {
 
 bool check_size(deck::Deck const& deck, Problems& problems) {
   double elements = 0;
-  double kept = 0;
-  for (auto const& correlator : deck.correlators) {
-    double const own = 1.0 * correlator.sinks.size() * correlator.sources.size();
-    elements += own * (1 + correlator.partners.size());
-    kept += own;
-    double const values = kept * (deck.sources.values.size() + deck.backward.values.size()) *
-                          deck.separations.values.size();
-    if (elements <= most_elements && values <= most_values) continue;
+  double values = 0;
+  auto const fits = [&](std::string const& place, double more, double kept) {
+    elements += more;
+    values += kept * (deck.sources.values.size() + deck.backward.values.size());
+    if (elements <= most_elements && values <= most_values) return true;
     problems.add(
-        {correlator.place,
+        {place,
          fmt::format(
              "the correlators have more than {:.0f} elements, or {:.0f} values in one output",
              most_elements, most_values),
          "split the correlators or the source times over several decks"});
     return false;
+  };
+  return std::ranges::all_of(deck.correlators,
+                             [&](deck::Correlator const& each) {
+                               double const own = 1.0 * each.sinks.size() * each.sources.size();
+                               return fits(each.place, own * (1 + each.partners.size()),
+                                           own * deck.separations.values.size());
+                             }) &&
+         std::ranges::all_of(deck.three_point, [&](deck::ThreePoint const& each) {
+           double const own = 1.0 * each.operators.sinks.size() * each.operators.sources.size() *
+                              each.currents.size();
+           return fits(each.place, own,
+                       own * each.insertions.times.size() * each.separations.values.size());
+         });
+}
+
+std::set<int> operators_in(deck::Deck const& deck, bool two_point, bool three_point) {
+  std::set<int> used;
+  auto const add = [&](deck::Matrix const& matrix) {
+    used.insert(matrix.sinks.begin(), matrix.sinks.end());
+    used.insert(matrix.sources.begin(), matrix.sources.end());
+  };
+  for (auto const& correlator : deck.correlators) {
+    if (two_point) std::ranges::for_each(correlator.matrices(), add);
   }
-  return true;
+  for (auto const& correlator : deck.three_point) {
+    if (three_point) add(correlator.operators);
+  }
+  return used;
 }
 }  // namespace
 
@@ -90,10 +117,25 @@ Study::Study(deck::Deck deck, physics::DeclaredDerivatives derivatives)
   identity_ = identify_deck(*this);
 }
 
+Study::Study(Study const& whole, std::vector<deck::ThreePoint> stage, bool use_symmetry,
+             Problems& problems)
+    : deck_(whole.deck_),
+      derivatives_(whole.derivatives_),
+      is_three_point_(true),
+      flavors_(whole.flavors_) {
+  deck_.correlators.clear();
+  deck_.separations = stage.front().separations;
+  std::ranges::sort(deck_.separations.values);
+  deck_.three_point = std::move(stage);
+  take_stage(use_symmetry, problems);
+}
+
 Study const& Study::part(std::vector<deck::Correlator> correlators,
+                         std::vector<deck::ThreePoint> three_point,
                          std::vector<int> const& separations) const {
   auto const matches = [&](Study const& study) {
-    return study.deck_.correlators == correlators && study.deck_.separations.values == separations;
+    return study.deck_.correlators == correlators && study.deck_.three_point == three_point &&
+           study.deck_.separations.values == separations;
   };
   if (matches(*this)) return *this;
   for (auto const& part : parts_) {
@@ -101,16 +143,81 @@ Study const& Study::part(std::vector<deck::Correlator> correlators,
   }
   deck::Deck deck = deck_;
   deck.correlators = std::move(correlators);
+  deck.three_point = std::move(three_point);
   deck.separations.values = separations;
   return *parts_.emplace_back(new Study(std::move(deck), derivatives_));
 }
 
 void Study::take_deck(bool use_symmetry, Problems& problems) {
+  if (!check_size(deck_, problems)) {
+    deck_.correlators.clear();
+    deck_.three_point.clear();
+  }
+  gather_flavors();
+  take_stage(use_symmetry, problems);
+  if (!deck_.correlators.empty() || deck_.three_point.empty()) stages_.push_back({this});
+
+  std::map<std::set<int>, std::vector<deck::ThreePoint>> by_separations;
+  for (auto const& correlator : deck_.three_point) {
+    auto const& separations = correlator.separations.values;
+    by_separations[{separations.begin(), separations.end()}].push_back(correlator);
+  }
+  std::size_t first = quantities_.sums.size();
+  for (auto& [separations, correlators] : by_separations) {
+    auto const& stage = *three_point_.emplace_back(
+        new Study(*this, std::move(correlators), use_symmetry, problems));
+    if (stage.currents() == nullptr) continue;
+    stages_.push_back({&stage, static_cast<int>(three_point_.size()), first});
+    first += stage.currents()->quantities();
+    diagrams_ += stage.diagrams_;
+  }
+}
+
+void Study::take_stage(bool use_symmetry, Problems& problems) {
   method_ = deck_.point_to_all ? make_point_to_all(*this) : make_distillation(*this);
-  if (check_size(deck_, problems)) expand(use_symmetry, problems);
-  used_spins_.reserve(deck_.quarks.size());
+  gather_elementals();
+  try {
+    wick::Options const options{use_symmetry, method_->suits_line_counts(), derivatives_};
+    is_three_point_ ? expand_three_point(options, problems) : expand_two_point(options);
+    method_->take_diagrams(problems);
+  } catch (wick::LimitError const& error) {
+    problems.add(
+        {place(), fmt::format("the correlators need {}", error.what()),
+         "simplify or rescale the operators, or split the correlators over several decks"});
+  }
+  used_spins_.reserve(deck_.quarks.size() + 1);
   for (int k = 0; k < std::ssize(deck_.quarks); ++k)
     used_spins_.push_back(study::used_spins(expansion_, k, deck_));
+  used_spins_.push_back(study::used_spins(expansion_, {}, deck_));
+}
+
+std::string const& Study::place() const {
+  return deck_.correlators.empty() ? deck_.three_point.at(0).place
+                                   : deck_.correlators.front().place;
+}
+
+std::vector<schedule::TimePair> Study::keys(Times const& times, int nt) const {
+  std::vector<schedule::TimePair> all;
+  for (auto const& stage : stages_)
+    std::ranges::copy(stage.keys(stage.times(times), nt), std::back_inserter(all));
+  return all;
+}
+
+std::set<int> Study::quarks_with_lines() const {
+  std::set<int> quarks;
+  for (std::size_t input = 0; input < expansion_.sources.size(); ++input) {
+    auto const* line = std::get_if<wick::LineSource>(&expansion_.sources[input]);
+    if (line != nullptr && expansion_.needed[input]) quarks.insert(line->quark);
+  }
+  return quarks;
+}
+
+Times Study::times(Config const& config, std::optional<EarlierTimes> const& earlier) const {
+  if (deck_.point_to_all) return written_times(deck_);
+  std::set<int> quarks;
+  for (auto const& stage : stages_) quarks.merge(stage.study->quarks_with_lines());
+  if (quarks.empty()) quarks.insert(0);
+  return find_times(deck_, std::vector(quarks.begin(), quarks.end()), config, earlier);
 }
 
 void Study::check_inputs(Problems& problems) const {
@@ -123,24 +230,11 @@ void Study::check_inputs(Problems& problems) const {
        config != configs_.end() && !problems.is_full() && !faults.is_full(); ++config) {
     Problems own;
     own.collect([&] {
-      (void)method_->open(*config, has_paths ? method_->times(*config, {}) : written_times(deck_),
-                          own);
+      (void)StudyInputs(*this, *config, has_paths ? times(*config, {}) : written_times(deck_), own);
     });
     for (auto const& problem : own.all()) faults.add(*config, problem);
   }
   faults.report(problems);
-}
-
-std::unique_ptr<ConfigInputs> Study::reopen(Config const& config, Times const& times,
-                                            Lattice const& lattice) const {
-  Problems problems;
-  auto opened = method_->open(config, times, problems);
-  problems.throw_if_any();
-  if (opened->lattice() == lattice) return opened;
-  throw InputError(Problem{
-      deck_.configs.place,
-      fmt::format("the files of configuration {} changed size during the run", name_of(config)),
-      "leave the inputs alone while a run uses them"});
 }
 
 std::vector<std::string> Study::flavors_of(int quark) const {
@@ -152,15 +246,24 @@ std::vector<std::string> Study::flavors_of(int quark) const {
   return names;
 }
 
-void Study::gather_inputs(std::set<int> const& operators) {
+void Study::gather_flavors() {
+  std::set<int> used;
+  for (int const index : operators_in(deck_, true, true)) {
+    for (auto const& term : deck_.operators[index].value.terms) {
+      for (auto const& vertex : term.vertices) {
+        for (auto const field : vertex.fields) used.insert(field.flavor);
+      }
+    }
+  }
+  for (int const flavor : used) flavors_.insert(deck_.flavors[flavor].name);
+}
+
+void Study::gather_elementals() {
   std::map<physics::Elemental, std::string> places;
-  for (int const index : operators) {
+  for (int const index : operators_in(deck_, !is_three_point_, is_three_point_)) {
     auto const& op = deck_.operators[index];
     for (auto const& term : op.value.terms) {
-      for (auto const& vertex : term.vertices) {
-        places.try_emplace(vertex.elemental, op.place);
-        for (auto const field : vertex.fields) flavors_.insert(deck_.flavors[field.flavor].name);
-      }
+      for (auto const& vertex : term.vertices) places.try_emplace(vertex.elemental, op.place);
     }
   }
   for (auto const& [elemental, place] : places) {
@@ -169,51 +272,53 @@ void Study::gather_inputs(std::set<int> const& operators) {
   }
 }
 
-void Study::expand(bool use_symmetry, Problems& problems) {
+wick::Matrix Study::operators_of(deck::Matrix const& matrix) {
+  wick::Matrix operators;
+  for (int const sink : matrix.sinks) operators.sinks.push_back(&deck_.operators[sink].value);
+  for (int const source : matrix.sources) {
+    auto const& op = deck_.operators[source].value;
+    auto const [at, is_new] = at_source_.try_emplace(source);
+    auto& changed = at->second;
+    if (is_new) changed = method_->at_source(op);
+    operators.sources.push_back(changed ? &*changed : &op);
+  }
+  return operators;
+}
+
+void Study::expand_two_point(wick::Options const& options) {
   std::vector<wick::Matrix> matrices;
   std::size_t count = 0;
-  std::set<int> used;
-  std::map<int, std::optional<physics::Operator>> changed;
-  auto const as_source = [&](int index) -> physics::Operator const* {
-    auto const& op = deck_.operators[index].value;
-    auto const [at, is_new] = changed.try_emplace(index);
-    if (is_new) at->second = method_->at_source(op);
-    return at->second ? &*at->second : &op;
-  };
   for (auto const& correlator : deck_.correlators) {
     for (auto const& matrix : correlator.matrices()) {
-      auto& [sinks, sources] = matrices.emplace_back();
+      matrices.push_back(operators_of(matrix));
       for (int const sink : matrix.sinks) {
-        sinks.push_back(&deck_.operators[sink].value);
         for (int const source : matrix.sources) outputs_.try_emplace({sink, source}, count++);
       }
-      for (int const source : matrix.sources) sources.push_back(as_source(source));
-      used.insert(matrix.sinks.begin(), matrix.sinks.end());
-      used.insert(matrix.sources.begin(), matrix.sources.end());
     }
   }
-  gather_inputs(used);
+  if (method_->has_one_point_functions()) vacuum_ = vacuum_operators(deck_);
+  auto const* const unit = &wick::unit_operator();
+  for (int const index : vacuum_.sinks)
+    matrices.push_back({{&deck_.operators[index].value}, {unit}});
+  for (int const index : vacuum_.sources)
+    matrices.push_back({{unit}, {&deck_.operators[index].value}});
+  expansion_ = wick::expand(matrices, quarks_of(deck_), options);
+  // The one-point functions are factors of diagrams that are counted here.
+  for (auto const& [operators, output] : outputs_) diagrams_ += expansion_.diagrams[output];
+  traits_ = traits_of(deck_, vacuum_);
+  list_quantities(count);
+}
 
-  try {
-    if (method_->has_one_point_functions()) vacuum_ = vacuum_operators(deck_);
-    auto const* const unit = &wick::unit_operator();
-    for (int const index : vacuum_.sinks)
-      matrices.push_back({{&deck_.operators[index].value}, {unit}});
-    for (int const index : vacuum_.sources) {
-      matrices.push_back({{unit}, {&deck_.operators[index].value}});
-    }
-    expansion_ = wick::expand(matrices, quarks_of(deck_),
-                              {use_symmetry, method_->suits_line_counts(), derivatives_});
-    // The one-point functions are factors of diagrams that are counted here.
-    for (auto const& [operators, output] : outputs_) diagrams_ += expansion_.diagrams[output];
-    traits_ = traits_of(deck_, vacuum_);
-    list_quantities(count);
-    method_->take_diagrams(problems);
-  } catch (wick::LimitError const& error) {
-    problems.add(
-        {deck_.correlators.front().place, fmt::format("the correlators need {}", error.what()),
-         "simplify or rescale the operators, or split the correlators over several decks"});
-  }
+void Study::expand_three_point(wick::Options const& options, Problems& problems) {
+  std::vector<wick::Matrix> matrices;
+  matrices.reserve(deck_.three_point.size());
+  for (auto const& correlator : deck_.three_point)
+    matrices.push_back(operators_of(correlator.operators));
+  currents_ =
+      std::make_unique<Currents>(deck_, matrices, quarks_of(deck_), options, expansion_, problems);
+  for (auto const count : currents_->diagrams()) diagrams_ += count;
+  check_inserted(*currents_, problems);
+  inserted_ = entries_in_use(*currents_);
 }
 
 void Study::list_quantities(std::size_t first_one_point) {

@@ -28,8 +28,8 @@ Spins spins_at(tensor::Sum const& table, int port, physics::SpinMatrix const& ch
   return found;
 }
 
-physics::SpinBlocks used_blocks(wick::Expansion const& expansion, int quark, GammaBasis basis,
-                                bool is_reflected) {
+physics::SpinBlocks used_blocks(wick::Expansion const& expansion, std::optional<int> quark,
+                                GammaBasis basis, bool is_reflected) {
   // A line is g5 U tau U^dagger, and these matrices are real.
   auto const rotation = inputs::SpinRotation::matrix(basis, is_reflected);
   std::array const changes{physics::gamma(5) * rotation, rotation};
@@ -45,8 +45,8 @@ physics::SpinBlocks used_blocks(wick::Expansion const& expansion, int quark, Gam
   for (auto const id : expansion.expressions.pieces_in_use()) {
     auto const& piece = expansion.expressions.pieces[id];
     for (auto const& line : expansion.expressions.shapes[piece.shape].lines) {
-      auto const& source = std::get<wick::LineSource>(expansion.sources[line.input]);
-      if (source.quark != quark) continue;
+      auto const* source = std::get_if<wick::LineSource>(&expansion.sources[line.input]);
+      if ((source != nullptr ? std::optional(source->quark) : std::nullopt) != quark) continue;
       Spins const sinks = spins_of(piece, line, 0);
       Spins const sources = spins_of(piece, line, 1);
       for (std::size_t block = 0; block < used.size(); ++block) {
@@ -59,7 +59,8 @@ physics::SpinBlocks used_blocks(wick::Expansion const& expansion, int quark, Gam
 }
 }  // namespace
 
-physics::UsedSpins used_spins(wick::Expansion const& expansion, int quark, deck::Deck const& deck) {
+physics::UsedSpins used_spins(wick::Expansion const& expansion, std::optional<int> quark,
+                              deck::Deck const& deck) {
   physics::UsedSpins used;
   for (auto const basis : {GammaBasis::dirac_pauli, GammaBasis::degrand_rossi}) {
     used.in(basis).reset();

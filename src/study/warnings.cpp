@@ -41,6 +41,34 @@ void compare_momenta(deck::Deck const& deck, deck::Correlator const& correlator,
                                count > 1 ? fmt::format(", like {} more,", count - 1) : ""),
                    "give both the same total momentum: the program conjugates the source"});
 }
+
+/// A current may serve only some elements, but each should serve one.
+void compare_momenta(deck::ThreePoint const& correlator, std::vector<Momenta> const& momenta,
+                     std::vector<Problem>& found) {
+  auto const of_side = [&](std::vector<int> const& operators) {
+    std::set<physics::Momentum> all;
+    for (int const index : operators) all.insert(momenta[index].begin(), momenta[index].end());
+    return all;
+  };
+  auto const sources = of_side(correlator.operators.sources);
+  std::set<physics::Momentum> transfers;
+  for (auto const& sink : of_side(correlator.operators.sinks)) {
+    for (auto const& source : sources)
+      transfers.insert({source[0] - sink[0], source[1] - sink[1], source[2] - sink[2]});
+  }
+  for (auto const& [name, current] : correlator.currents) {
+    if (std::ranges::any_of(
+            current, [&](auto const& term) { return transfers.contains(term.first.momentum); }))
+      continue;
+    found.push_back({correlator.place,
+                     fmt::format("in the correlator {}, the current {} conserves momentum in no "
+                                 "element, and so gives only noise",
+                                 printable(correlator.name), name),
+                     "give it the source's momentum less the sink's: " +
+                         list_momenta({transfers.begin(), transfers.end()})});
+    return;
+  }
+}
 }  // namespace
 
 std::vector<Problem> find_slips(deck::Deck const& deck) {
@@ -51,6 +79,7 @@ std::vector<Problem> find_slips(deck::Deck const& deck) {
   momenta.reserve(deck.operators.size());
   for (auto const& op : deck.operators) momenta.push_back(total_momenta(op.value));
   for (auto const& correlator : deck.correlators) compare_momenta(deck, correlator, momenta, found);
+  for (auto const& correlator : deck.three_point) compare_momenta(correlator, momenta, found);
   for (auto const& quark : deck.quarks) {
     if (quark.g5_hermitian || deck.backward.place.empty()) continue;
     found.push_back({deck.backward.place,

@@ -6,10 +6,13 @@
 #include <vector>
 
 namespace quarkloom::tensor {
-/// The times that a tensor depends on.
-enum class Scope : std::uint8_t { source = 1, sink = 2, pair = 3 };
+/// The times that a tensor depends on, a bit for each. What has a current counts as depending on
+/// all.
+enum class Scope : std::uint8_t { source = 1, sink = 2, pair = 3, insertion = 7 };
 
-[[nodiscard]] constexpr Scope operator|(Scope a, Scope b) { return a == b ? a : Scope::pair; }
+[[nodiscard]] constexpr Scope operator|(Scope a, Scope b) {
+  return static_cast<Scope>(static_cast<unsigned>(a) | static_cast<unsigned>(b));
+}
 
 enum class Symmetry : std::uint8_t { none, hermitian, antihermitian };
 

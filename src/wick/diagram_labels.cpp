@@ -4,6 +4,9 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <functional>
+#include <stdexcept>
+#include <utility>
 
 namespace quarkloom::wick {
 namespace {
@@ -83,26 +86,30 @@ class Labeller {
 
 /// Diagrams belong to two patterns. So the sinks are copied, with patterns of their own for each
 /// label.
+template <class Label>
 class Parter {
  public:
-  explicit Parter(Expansion& expansion)
+  /// Of a product of pieces.
+  using LabelOf = std::function<Label(std::uint32_t)>;
+
+  Parter(Expansion& expansion, LabelOf label_of)
       : expansion_(&expansion),
         expressions_(&expansion.expressions),
-        labeller_(expansion.expressions) {
+        label_of_(std::move(label_of)) {
     for (auto const& monomials : expressions_->operators) {
       if (!monomials.empty()) first_free_ = std::max(first_free_, monomials.back().pattern + 1);
     }
   }
 
-  std::map<std::string, std::size_t> part(std::size_t index) {
+  std::map<Label, std::size_t> part(std::size_t index) {
     // A copy, since the list of matrices grows below.
     auto const whole = expressions_->matrices[index];
-    std::map<std::string, std::map<tensor::PatternPair, std::vector<tensor::Diagram>>> by_label;
+    std::map<Label, std::map<tensor::PatternPair, std::vector<tensor::Diagram>>> by_label;
     expressions_->for_each_pair(whole, [&](tensor::PatternPair patterns, auto const& diagrams) {
       for (auto const& diagram : diagrams)
-        by_label[labeller_.label_of(diagram.product)][patterns].push_back(diagram);
+        by_label[label_of_(diagram.product)][patterns].push_back(diagram);
     });
-    std::map<std::string, std::size_t> first_outputs;
+    std::map<Label, std::size_t> first_outputs;
     for (auto& [label, diagrams] : by_label) {
       for (auto& [patterns, list] : diagrams)
         expressions_->diagrams[{copy_of(patterns.first, label), patterns.second}] = std::move(list);
@@ -122,23 +129,44 @@ class Parter {
   }
 
  private:
-  std::uint32_t copy_of(std::uint32_t pattern, std::string const& label) {
+  std::uint32_t copy_of(std::uint32_t pattern, Label const& label) {
     return copies_.try_emplace({pattern, label}, first_free_ + copies_.size()).first->second;
   }
 
   Expansion* expansion_;
   tensor::Expressions* expressions_;
-  Labeller labeller_;
+  LabelOf label_of_;
   std::uint32_t first_free_ = 0;
-  std::map<std::pair<std::uint32_t, std::string>, std::uint32_t> copies_;
+  std::map<std::pair<std::uint32_t, Label>, std::uint32_t> copies_;
 };
 }  // namespace
 
 std::map<std::size_t, std::map<std::string, std::size_t>> part_by_label(
     Expansion& expansion, std::vector<std::size_t> const& matrices) {
-  Parter parter(expansion);
+  Labeller labeller(expansion.expressions);
+  Parter<std::string> parter(expansion, [&](auto product) { return labeller.label_of(product); });
   std::map<std::size_t, std::map<std::string, std::size_t>> outputs;
   for (auto const matrix : matrices) outputs[matrix] = parter.part(matrix);
   return outputs;
+}
+
+std::vector<InsertedPart> part_by_inserted_line(Expansion& expansion) {
+  auto const& expressions = expansion.expressions;
+  Parter<std::pair<int, bool>> parter(expansion, [&](auto product) {
+    for (auto const piece : expressions.products[product]) {
+      for (auto const& line : expressions.shapes[expressions.pieces[piece].shape].lines) {
+        if (std::holds_alternative<InsertedSource>(expansion.sources[line.input]))
+          return std::pair{line.input, line.conjugate};
+      }
+    }
+    throw std::logic_error("a diagram has no inserted line");
+  });
+  std::vector<InsertedPart> parts;
+  std::size_t const wholes = expressions.matrices.size();
+  for (std::size_t whole = 0; whole < wholes; ++whole) {
+    for (auto const& [line, output] : parter.part(whole))
+      parts.push_back({whole, wholes + parts.size(), line.first, line.second});
+  }
+  return parts;
 }
 }  // namespace quarkloom::wick

@@ -15,4 +15,14 @@ namespace quarkloom::wick {
 /// Returns the first output of each. Throws LimitError.
 [[nodiscard]] std::map<std::size_t, std::map<std::string, std::size_t>> part_by_label(
     Expansion& expansion, std::vector<std::size_t> const& matrices);
+
+/// The diagrams of one matrix that have the same inserted line, as another matrix.
+struct InsertedPart {
+  std::size_t whole = 0, matrix = 0;
+  int input = 0;
+  bool is_mirrored = false;
+};
+
+/// Likewise, for an expansion whose matrices all have currents.
+[[nodiscard]] std::vector<InsertedPart> part_by_inserted_line(Expansion& expansion);
 }  // namespace quarkloom::wick

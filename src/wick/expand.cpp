@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <map>
 #include <set>
+#include <tuple>
 
 #include "core/machine.hpp"
 #include "wick/pairings.hpp"
@@ -46,8 +47,9 @@ class Expander {
                  options.derivatives),
         patterns_(sources_, expressions, moves_, options.by_line_counts),
         topologies_(expressions, moves_) {
-    for (auto const& [sinks, sources] : matrices)
-      expressions.matrices.push_back({ids_of(sinks, Side::sink), ids_of(sources, Side::source)});
+    for (auto const& [sinks, sources, current] : matrices)
+      expressions.matrices.push_back(
+          {ids_of(sinks, Side::sink, current), ids_of(sources, Side::source)});
   }
 
   [[nodiscard]] std::vector<Source> const& sources() const { return sources_.all(); }
@@ -84,11 +86,13 @@ class Expander {
     double weight;
   };
 
-  std::vector<std::uint32_t> ids_of(std::vector<physics::Operator const*> const& list, Side side) {
+  std::vector<std::uint32_t> ids_of(std::vector<physics::Operator const*> const& list, Side side,
+                                    physics::FlavorMatrix const* current = nullptr) {
     std::vector<std::uint32_t> ids;
     for (auto const* op : list) {
-      auto const [at, is_new] = operator_ids_.try_emplace({op, side}, operator_ids_.size());
-      if (is_new) expressions_->operators.push_back(patterns_.monomials(*op, side));
+      auto const [at, is_new] =
+          operator_ids_.try_emplace({op, side, current}, operator_ids_.size());
+      if (is_new) expressions_->operators.push_back(patterns_.monomials(*op, side, current));
       ids.push_back(at->second);
     }
     return ids;
@@ -171,7 +175,8 @@ class Expander {
   Sources sources_;
   Patterns patterns_;
   Topologies topologies_;
-  std::map<std::pair<physics::Operator const*, Side>, std::uint32_t> operator_ids_;
+  std::map<std::tuple<physics::Operator const*, Side, physics::FlavorMatrix const*>, std::uint32_t>
+      operator_ids_;
   std::map<IdPair, std::vector<WeightedTopology>> topologies_of_;  // two contents
   std::map<IdPair, std::vector<Diagram>> diagrams_of_;             // two terms
 };
@@ -212,7 +217,7 @@ physics::Operator const& unit_operator() {
 
 std::set<physics::Elemental> elementals_of(std::vector<Matrix> const& matrices) {
   std::set<physics::Operator const*> operators;
-  for (auto const& [sinks, sources] : matrices) {
+  for (auto const& [sinks, sources, current] : matrices) {
     operators.insert(sinks.begin(), sinks.end());
     operators.insert(sources.begin(), sources.end());
   }

@@ -3,6 +3,7 @@
 #include <set>
 #include <vector>
 
+#include "physics/current.hpp"
 #include "physics/operator.hpp"
 #include "tensor/expressions.hpp"
 #include "wick/limits.hpp"
@@ -12,6 +13,7 @@ namespace quarkloom::wick {
 /// <sink source^dagger> for each sink with each source.
 struct Matrix {
   std::vector<physics::Operator const*> sinks, sources;
+  physics::FlavorMatrix const* current = nullptr;  // between them, with any spin matrix
 };
 
 /// The number 1. With it on one side, an element is the one-point function of the other.

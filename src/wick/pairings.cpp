@@ -13,6 +13,7 @@ struct PlacedField {
   Side side;
   tensor::Edge edge;
   tensor::Edge group;  // the first port of those that can change places with it
+  bool is_current = false;
 };
 
 /// The fields in the order in which they stand in <sink source^dagger>.
@@ -25,11 +26,13 @@ std::vector<PlacedField> ordered_fields(Content const& sink, Content const& sour
       for (auto const field : hadron.fields) {
         int const first =
             static_cast<int>(std::ranges::find(hadron.fields, field) - hadron.fields.begin());
-        fields.push_back({field, side, tensor::edge_at(vertex, port),
-                          tensor::edge_at(vertex, hadron.has_sorted_quarks ? first : port)});
+        int const own = hadron.is_current ? tensor::max_vertices : vertex;
+        fields.push_back({field, side, tensor::edge_at(own, port),
+                          tensor::edge_at(own, hadron.has_sorted_quarks ? first : port),
+                          hadron.is_current});
         ++port;
       }
-      ++vertex;
+      vertex += hadron.is_current ? 0 : 1;
     }
   };
   append(sink, Side::sink);
@@ -45,8 +48,9 @@ class Pairer {
          std::function<void(double, tensor::Network const&)> const& visit)
       : fields_(ordered_fields(sink, source)), sources_(&sources), visit_(&visit) {
     for (auto const* content : {&sink, &source}) {
-      for (auto const& hadron : *content)
-        network_.ports.push_back(static_cast<int>(hadron.fields.size()));
+      for (auto const& hadron : *content) {
+        if (!hadron.is_current) network_.ports.push_back(static_cast<int>(hadron.fields.size()));
+      }
     }
   }
 
@@ -70,14 +74,35 @@ class Pairer {
     return count;
   }
 
+  /// Returns whether the two may be joined. The line through a current waits for its other half.
+  bool join(PlacedField const& quark, PlacedField const& antiquark) {
+    if (antiquark.is_current) through_current_[0] = &quark;
+    if (quark.is_current) through_current_[1] = &antiquark;
+    if (quark.is_current || antiquark.is_current) return quark.is_current != antiquark.is_current;
+    if (quark.side == antiquark.side && !sources_->annihilates(quark.field.flavor)) return false;
+    network_.lines.push_back(sources_->line(quark.field.flavor, quark.side, antiquark.side,
+                                            {quark.edge, antiquark.edge}));
+    return true;
+  }
+
+  void finish(double weight) {
+    if (auto const [quark, antiquark] = through_current_; quark != nullptr) {
+      std::array const flavors{quark->field.flavor, antiquark->field.flavor};
+      if (quark->side == antiquark->side && !sources_->annihilates(flavors[0]) &&
+          !sources_->annihilates(flavors[1]))
+        return;
+      network_.lines.push_back(sources_->inserted(flavors, quark->side, antiquark->side,
+                                                  {quark->edge, antiquark->edge}));
+    }
+    (*visit_)(weight, network_);
+  }
+
   /// Contracts the first unpaired field with each partner. Bringing them together costs a sign for
   /// each field in between, and <qbar q> = -<q qbar>. The fields of a group pair up in order, and
   /// with partners in order.
   void pair_up(std::uint64_t unpaired, double weight, Last last) {
-    if (unpaired == 0) {
-      (*visit_)(weight, network_);
-      return;
-    }
+    if (unpaired == 0) return finish(weight);
+    std::size_t const lines = network_.lines.size();
     int const from = std::countr_zero(unpaired);
     auto const& first = fields_[from];
     weight *= choices_from(from, unpaired) * (first.field.bar ? -1 : 1);
@@ -89,15 +114,11 @@ class Pairer {
       auto const& second = fields_[at];
       if (are_alike(at, std::exchange(before, at)) || at < last.second) continue;
       if (second.field != physics::Field{first.field.flavor, !first.field.bar}) continue;
-      if (first.side == second.side && !sources_->annihilates(first.field.flavor)) continue;
-      auto const& quark = first.field.bar ? second : first;
-      auto const& antiquark = first.field.bar ? first : second;
-      network_.lines.push_back(sources_->line(quark.field.flavor, quark.side, antiquark.side,
-                                              {quark.edge, antiquark.edge}));
+      if (!(first.field.bar ? join(second, first) : join(first, second))) continue;
       int const alike = are_alike(at, last.second) ? last.alike + 1 : 1;
       pair_up(unpaired & ~tensor::bit(at), weight * choices_from(at, unpaired) / alike,
               {from, at, alike});
-      network_.lines.pop_back();
+      network_.lines.resize(lines);
     }
   }
 
@@ -105,6 +126,7 @@ class Pairer {
   Sources* sources_;
   std::function<void(double, tensor::Network const&)> const* visit_;
   tensor::Network network_;
+  std::array<PlacedField const*, 2> through_current_{};  // the quark and the antiquark
 };
 }  // namespace
 

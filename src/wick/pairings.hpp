@@ -11,7 +11,8 @@ namespace quarkloom::wick {
 /// The number of ways to pair each quark with an antiquark of its flavor.
 [[nodiscard]] double count_pairings(Content const& sink, Content const& source);
 
-/// Calls visit(weight, network). The vertices are the sink's hadrons, then the source's.
+/// Calls visit(weight, network). The vertices are the sink's hadrons, then the source's. A current
+/// that closes on itself is left out.
 ///
 /// Equal sorted quarks of a hadron can change places, so pairings with the same number of
 /// lines of each flavor between each two hadrons are equal. Only one of them is visited, and its

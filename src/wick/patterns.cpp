@@ -103,7 +103,8 @@ std::optional<Patterns::Factor> Patterns::factor_of(physics::Vertex vertex, Side
   return factor;
 }
 
-std::uint32_t Patterns::term_id(std::vector<Factor> const& factors, int first_position) {
+std::uint32_t Patterns::term_id(std::vector<Factor> const& factors, int first_position,
+                                std::optional<std::array<int, 2>> current) {
   Content content;
   PatternTerm term;
   for (auto const& factor : factors) {
@@ -112,11 +113,15 @@ std::uint32_t Patterns::term_id(std::vector<Factor> const& factors, int first_po
     auto const first = std::ranges::find(factors, factor.label, &Factor::label);
     term.positions.push_back(first_position + static_cast<int>(first - factors.begin()));
   }
+  if (current)
+    content.push_back(
+        {.fields = {{(*current)[0], true}, {(*current)[1], false}}, .is_current = true});
   term.content = number_of(std::move(content), content_ids_, contents_);
   return number_of(std::move(term), term_ids_, terms_);
 }
 
-std::vector<tensor::Monomial> Patterns::monomials(physics::Operator const& op, Side side) {
+std::vector<tensor::Monomial> Patterns::monomials(physics::Operator const& op, Side side,
+                                                  physics::FlavorMatrix const* current) {
   int const first_position = side == Side::sink ? 0 : tensor::first_source_position;
   std::map<std::pair<tensor::Index, std::vector<tensor::SumId>>, tensor::Sum> sums;
   auto const add = [&](physics::OperatorTerm const& term) {
@@ -134,8 +139,12 @@ std::vector<tensor::Monomial> Patterns::monomials(physics::Operator const& op, S
       labels.at(first_position + classes.size()) = factor.label;
       classes.push_back(factor.spin_class);
     }
-    sums[{labels, classes}].push_back(
-        {tensor::index_of(term_id(factors, first_position)), coefficient});
+    auto& sum = sums[{labels, classes}];
+    if (current == nullptr)
+      return sum.push_back({tensor::index_of(term_id(factors, first_position, {})), coefficient});
+    for (auto const& [flavors, weight] : *current)
+      sum.push_back(
+          {tensor::index_of(term_id(factors, first_position, flavors)), weight * coefficient});
   };
   std::ranges::for_each(op.terms, check_size);
   auto const summed = sum_cancelling_spins(op);

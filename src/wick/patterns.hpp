@@ -10,6 +10,7 @@
 #include <optional>
 #include <vector>
 
+#include "physics/current.hpp"
 #include "physics/operator.hpp"
 #include "tensor/expressions.hpp"
 #include "tensor/spin_moves.hpp"
@@ -22,6 +23,8 @@ struct Hadron {
   bool is_antisymmetric = false;       // its elemental, in all three indices
   /// Then its fields are sorted, and its spin table is symmetric in equal ones.
   bool has_sorted_quarks = false;
+  /// Then it is the last of the sink's, and no vertex: its two lines are one.
+  bool is_current = false;
 
   auto operator<=>(Hadron const&) const = default;
 };
@@ -45,9 +48,10 @@ class Patterns {
         moves_(&moves),
         sorts_quarks_(sorts_quarks) {}
 
-  /// The operator at the sink, or its conjugate at the source.
+  /// The operator at the sink, or its conjugate at the source. The sink may bring a current.
   [[nodiscard]] std::vector<tensor::Monomial> monomials(physics::Operator const& op,
-                                                        physics::Side side);
+                                                        physics::Side side,
+                                                        physics::FlavorMatrix const* current);
 
   /// The numbers of a pattern's terms, with their coefficients.
   [[nodiscard]] std::vector<std::pair<std::uint32_t, Complex>> terms_of(
@@ -60,7 +64,8 @@ class Patterns {
 
   /// Empty if the vertex vanishes by its symmetry.
   std::optional<Factor> factor_of(physics::Vertex vertex, physics::Side side, Complex& coefficient);
-  std::uint32_t term_id(std::vector<Factor> const& factors, int first_position);
+  std::uint32_t term_id(std::vector<Factor> const& factors, int first_position,
+                        std::optional<std::array<int, 2>> current);
 
   Sources* sources_;
   tensor::Expressions* expressions_;

@@ -47,6 +47,17 @@ tensor::Line Sources::line(int flavor, Side to, Side from, std::array<tensor::Ed
   return {id, mirrored, edges};
 }
 
+tensor::Line Sources::inserted(std::array<int, 2> flavors, Side to, Side from,
+                               std::array<tensor::Edge, 2> edges) {
+  InsertedSource source{{quarks_.of_flavor[flavors[0]], quarks_.of_flavor[flavors[1]]}, to, from};
+  bool const mirrored = to == Side::source && from == Side::sink;
+  if (mirrored) {
+    source = {{source.quarks[1], source.quarks[0]}, from, to};
+    std::swap(edges[0], edges[1]);
+  }
+  return {input(source, {true, 2, tensor::Scope::insertion}), mirrored, edges};
+}
+
 tensor::SignedLabel Sources::label(physics::Elemental const& elemental, Side side) {
   tensor::Input properties{
       .rank = elemental.rank,

@@ -24,7 +24,16 @@ struct ElementalSource {
   auto operator<=>(ElementalSource const&) const = default;
 };
 
-using Source = std::variant<LineSource, ElementalSource>;
+/// g5 I(to, from) for any current of these quarks: that of its antiquark field, and that of its
+/// quark field. A backward line is always the adjoint of a forward one.
+struct InsertedSource {
+  std::array<int, 2> quarks{};
+  physics::Side to{}, from{};
+
+  auto operator<=>(InsertedSource const&) const = default;
+};
+
+using Source = std::variant<LineSource, ElementalSource, InsertedSource>;
 
 struct Quarks {
   std::vector<int> of_flavor;
@@ -42,6 +51,10 @@ class Sources {
   /// The line <q qbar>, with the quark at edges[0] on side `to` and the antiquark at edges[1].
   tensor::Line line(int flavor, physics::Side to, physics::Side from,
                     std::array<tensor::Edge, 2> edges);
+
+  /// Likewise through a current, whose antiquark and quark fields have these flavors.
+  tensor::Line inserted(std::array<int, 2> flavors, physics::Side to, physics::Side from,
+                        std::array<tensor::Edge, 2> edges);
 
   [[nodiscard]] bool annihilates(int flavor) const {
     return !quarks_.without_annihilation.contains(quarks_.of_flavor[flavor]);

@@ -92,6 +92,16 @@ void add_probes(ElementalTask& task) {
   }
 }
 
+/// Each with a place where the deck uses it.
+std::map<physics::Elemental, std::string> elementals_of(study::Study const& study) {
+  std::map<physics::Elemental, std::string> all;
+  for (auto const& stage : study.stages()) {
+    for (std::size_t k = 0; !study.deck().point_to_all && k < stage.study->elementals().size(); ++k)
+      all.try_emplace(stage.study->elementals()[k], stage.study->elemental_places()[k]);
+  }
+  return all;
+}
+
 /// Returns the deck's number of vectors, if it has one.
 std::optional<int> add_datasets(std::filesystem::path const& path, ElementalTask& task) {
   study::Options without_files;
@@ -100,12 +110,12 @@ std::optional<int> add_datasets(std::filesystem::path const& path, ElementalTask
   auto const& deck = study.deck();
   auto const mesons = physics::stored_names(2, physics::most_meson_derivatives);
   Problems problems;
-  for (std::size_t k = 0; !deck.point_to_all && k < study.elementals().size(); ++k) {
-    auto const& elemental = study.elementals()[k];
+  for (auto const& need : elementals_of(study)) {
+    auto const& elemental = need.first;
     auto const& [rank, name, p] = elemental;
     if (rank == 2 && !deck.elementals_layout.is_own()) continue;
     auto const refuse = [&](std::string const& cause, char const* remedy) {
-      problems.add({study.elemental_places()[k], cause, remedy});
+      problems.add({need.second, cause, remedy});
     };
     if (rank == 2 ? std::ranges::count(mesons, name) == 0 : !physics::words_of(rank, name)) {
       refuse(fmt::format("the {} cannot be computed", name_of(elemental)),

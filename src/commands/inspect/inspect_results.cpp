@@ -22,11 +22,46 @@ std::string describe_lattice(physics::Geometry const& geometry) {
          formats::field("vectors", geometry.vectors);
 }
 
+std::string describe_axes(results::ThreePointAxes const& axes) {
+  auto const& [kind, times] = axes.insertions;
+  return formats::field("", fmt::format("currents{}: {}", axes.is_connected ? ", connected" : "",
+                                        list_words(axes.currents))) +
+         formats::field(
+             "",
+             fmt::format("separations: {}; insertions: {}", list_integers(axes.separations),
+                         kind == physics::Insertions::Kind::listed ? list_integers(times)
+                                                                   : std::string(name_of(kind))));
+}
+
+/// A title for each run of values over the separations.
+std::vector<std::string> titles_of(results::CorrelatorRecord const& correlator) {
+  std::vector<std::string> endings;
+  if (auto const& axes = correlator.three_point) {
+    bool const is_summed = axes->insertions.kind == physics::Insertions::Kind::summed;
+    for (auto const& current : axes->currents) {
+      for (int const time : axes->insertions.times)
+        endings.push_back(fmt::format(", current {} at {}", current,
+                                      is_summed ? "all times" : std::to_string(time)));
+    }
+  } else {
+    endings.emplace_back();
+  }
+  std::vector<std::string> titles;
+  for (auto const& sink : correlator.sinks) {
+    for (auto const& source : correlator.sources) {
+      for (auto const& ending : endings)
+        titles.push_back(
+            fmt::format("{}: sink {}, source {}{}", correlator.name, sink, source, ending));
+    }
+  }
+  return titles;
+}
+
 std::string describe_correlators(results::Ensemble const& ensemble, bool has_traits) {
   std::string text = formats::field("separations", list_integers(ensemble.separations));
   for (auto const& correlator : ensemble.correlators) {
-    auto const& [name, sinks, sources, values, matrices, lacks_one_points, by_diagram, diagrams] =
-        correlator;
+    auto const& [name, sinks, sources, values, matrices, lacks_one_points, by_diagram, diagrams,
+                 axes] = correlator;
     std::string const operators =
         sinks == sources
             ? list_words(sinks)
@@ -38,7 +73,8 @@ std::string describe_correlators(results::Ensemble const& ensemble, bool has_tra
     labels.reserve(diagrams.size());
     for (auto const& [label, none] : diagrams) labels.push_back(label);
     if (by_diagram) text += formats::field("", "diagrams: " + list_words(labels));
-    if (!has_traits) continue;
+    if (axes) text += describe_axes(*axes);
+    if (!has_traits || axes) continue;
     text += formats::field("", describe(results::time_dependence(correlator, ensemble.operators,
                                                                  ensemble.geometry.boundary)));
   }
@@ -68,14 +104,12 @@ void print_means(results::Ensemble const& ensemble, std::string_view over, std::
   for (std::size_t which = 0; which < ensemble.correlators.size(); ++which) {
     auto const& correlator = ensemble.correlators[which];
     std::size_t start = 0;
-    for (auto const& sink : correlator.sinks) {
-      for (auto const& source : correlator.sources) {
-        table(fmt::format("{}: sink {}, source {}", correlator.name, sink, source), times,
-              [&](results::Member const& member, auto k) {
-                return member.correlators[which][start + k];
-              });
-        start += times.size();
-      }
+    auto const& own = correlator.separations(times);
+    for (auto const& title : titles_of(correlator)) {
+      table(title, own, [&](results::Member const& member, auto k) {
+        return member.correlators[which][start + k];
+      });
+      start += own.size();
     }
   }
   for (std::size_t op = 0; op < ensemble.operators.size(); ++op) {

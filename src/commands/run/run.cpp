@@ -116,15 +116,18 @@ campaign::Report run(std::filesystem::path const& deck, study::Options const& op
 
   if (!found.unfinished.empty()) {
     if (speaks) study->remark(console.progress);
-    campaign::Task const task{*study, found.lattice,
-                              found.unfinished.front().times.pairs(found.lattice.geometry.nt),
-                              options.savings, campaign::share_out(options, job, device)};
-    study::Compiled compiled;
-    comm::together(job, [&] { compiled = campaign::compile(task); });
+    auto const tasks = campaign::make_tasks(*study, found, options.savings,
+                                            campaign::share_out(options, job, device));
+    std::vector<study::Compiled> compiled;
+    comm::together(job, [&] {
+      for (auto const& task : tasks) compiled.push_back(campaign::compile(task));
+    });
     // From here on there is something to finish before leaving.
     if (options.handles_signals) handle_stop_signals(OnStopSignal::note);
-    report.tiles = compiled.program.schedule.dag.tiles;
-    campaign::carry_out({task, found, compiled, options, start}, job, device, console, report);
+    for (auto const& each : compiled)
+      report.tiles = std::max(report.tiles, each.program.schedule.dag.tiles);
+    campaign::carry_out({*study, found, tasks, compiled, options, start}, job, device, console,
+                        report);
   }
 
   std::ranges::sort(report.bad);
