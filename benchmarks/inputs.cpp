@@ -6,6 +6,7 @@
 
 #include "deck/deck.hpp"
 #include "formats/input_writer.hpp"
+#include "formats/own_layout.hpp"
 #include "wick/expand.hpp"
 
 namespace quarkloom::benchmarks {
@@ -36,6 +37,21 @@ formats::PerambulatorData perambulators(Workload const& workload, std::minstd_ra
       std::size_t const mirror = ((4 * b + a) * n + k % n) * n + k / n % n;
       if (mirror < k) values[k] = (a / 2 == b / 2 ? 1.0 : -1.0) * std::conj(values[mirror]);
       if (mirror == k) values[k].imag(0);
+    }
+  }
+  return data;
+}
+
+formats::InsertedData inserted_lines(Workload const& workload, std::minstd_rand& engine) {
+  std::size_t const n = workload.vectors;
+  formats::InsertedData data{{workload.nt, workload.vectors}, physics::GammaBasis::degrand_rossi};
+  for (int const source : workload.sources) {
+    for (int k = 0; k < physics::gammas * workload.separations; ++k) {
+      int const separation = 1 + k / physics::gammas;
+      auto& [times, values] = data.lines[formats::inserted_path(
+          {"local", k % physics::gammas}, (source + separation) % workload.nt, source)];
+      for (int s = 0; s <= separation; ++s) times.push_back((source + s) % workload.nt);
+      values = random_values(times.size() * 16 * n * n, n, engine);
     }
   }
   return data;
@@ -89,6 +105,8 @@ void write_inputs(Workload const& workload, std::filesystem::path const& folder)
   formats::write_perambulators(folder / "light.h5", perambulators(workload, engine));
   if (workload.has_charm)
     formats::write_perambulators(folder / "charm.h5", perambulators(workload, engine));
+  if (workload.has_currents)
+    formats::write_inserted(folder / "inserted.h5", inserted_lines(workload, engine));
   formats::write_elementals(folder / "elementals.h5", elementals(workload, engine));
 }
 }  // namespace quarkloom::benchmarks

@@ -67,6 +67,7 @@ Workload workload_of(Study const& study, int vectors) {
 
 std::vector<Workload> rehearsed_workloads(Effort const& effort) {
   auto workloads = all_workloads();
+  workloads.push_back(nucleon_charges());
   std::erase_if(workloads, [&](Workload const& each) { return !effort.wants(each.name); });
   for (auto const& study : all_studies()) {
     if (!effort.wants(study.name) || study.real_vectors == 0) continue;

@@ -5,7 +5,7 @@
 
 #include <span>
 
-#include "physics/operator.hpp"
+#include "physics/current.hpp"
 
 namespace quarkloom::benchmarks {
 namespace {
@@ -108,19 +108,42 @@ std::string Workload::deck() const {
     names.push_back(fmt::format("O{}", names.size()));
     definitions += fmt::format("  {}: {}\n", names.back(), op);
   }
+  std::string currents;
+  std::vector<std::string> calls;
+  for (int n = 0; has_currents && n < physics::gammas; ++n) {
+    std::string spin = "1";
+    for (int mu = 1; mu <= 4; ++mu) spin += (n >> (mu - 1)) % 2 == 1 ? fmt::format("*g{}", mu) : "";
+    currents += fmt::format("  J{0}: current(ubar, {1}, u) - current(dbar, {1}, d)\n", n, spin);
+    calls.push_back(fmt::format("'J{}(0,0,0)'", n));
+  }
+  if (has_currents)
+    currents =
+        "inserted: [{quarks: [light, light], perambulators: inserted.h5}]\ncurrents:\n" + currents;
   std::string correlators;
   for (std::size_t first = 0;
        auto const end : channel_ends.empty() ? std::vector{names.size()} : channel_ends) {
-    correlators += fmt::format("  from{}: {{operators: [{}]}}\n", first,
-                               fmt::join(std::span(names).subspan(first, end - first), ", "));
+    correlators +=
+        fmt::format("  from{}: {{operators: [{}]{}}}\n", first,
+                    fmt::join(std::span(names).subspan(first, end - first), ", "),
+                    has_currents ? fmt::format(", currents: [{}]", fmt::join(calls, ", ")) : "");
     first = end;
   }
   return fmt::format(
       "configs: [1]\nquarks:\n  light: {{flavors: [u, d], perambulators: light.h5}}\n{}"
       "elementals: elementals.h5\nhadrons:\n  {}\noperators:\n{}correlators:\n{}"
-      "time: {{sources: [{}], separations: {{first: 1, last: {}}}}}\noutput: correlators.h5\n",
+      "time: {{sources: [{}], separations: {{first: 1, last: {}}}{}}}\n{}output: correlators.h5\n",
       has_charm ? "  charm: {flavors: [c], perambulators: charm.h5}\n" : "",
-      fmt::join(hadrons, "\n  "), definitions, correlators, fmt::join(sources, ", "), separations);
+      fmt::join(hadrons, "\n  "), definitions, correlators, fmt::join(sources, ", "), separations,
+      has_currents ? ", insertions: between" : "", currents);
+}
+
+Workload nucleon_charges() {
+  Workload workload = nucleon();
+  workload.name = "nucleon-charges";
+  workload.sources = {0};
+  workload.separations = 8;
+  workload.has_currents = true;
+  return workload;
 }
 
 std::vector<Workload> all_workloads() {

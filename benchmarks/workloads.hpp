@@ -13,9 +13,13 @@ struct Workload {
   std::vector<std::string> operators;
   std::vector<std::size_t> channel_ends;  // among those; without any, all are in one matrix
   bool has_charm = false;
+  bool has_currents = false;  // all 16 isovector ones at rest, between source and sink
 
   [[nodiscard]] std::string deck() const;
 };
 
 [[nodiscard]] std::vector<Workload> all_workloads();
+
+/// The nucleon's matrix with currents.
+[[nodiscard]] Workload nucleon_charges();
 }  // namespace quarkloom::benchmarks

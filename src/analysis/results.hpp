@@ -100,6 +100,10 @@ struct Level {
   std::vector<Point> model_mass;   // the effective mass of the best model, without errors
   std::optional<Interaction> interaction;  // if the leading operator's single hadrons are known
   std::optional<Estimate> centre_of_mass;
+  std::shared_ptr<Series const> series;  // the correlator that it was found in
+  /// The weights of the operators in that, for a level of the GEVP. The leading one's overlap is
+  /// positive.
+  std::vector<Complex> vector;
 };
 
 /// The ground state of a correlator of one hadron.

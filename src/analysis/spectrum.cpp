@@ -60,6 +60,7 @@ std::vector<Average> fit_all(Data const& data, std::vector<Target> const& target
     auto& level = averages[k].level;
     level.curve = static_cast<int>(k);
     level.leading = leading;
+    level.series = std::make_shared<Series const>(series);
     name_sources(data.name, level.observable);
     find_shift(data, series, aim, setting, level);
     set_errors(setting.chain, level);
@@ -231,6 +232,9 @@ Series fit_matrix(Folded const& folded, Setting const& setting, Results& results
     auto& [verdict, level, amplitudes, criterion] = averages[state];
     if (verdict != Verdict::found) continue;
     level.overlaps = overlaps_of(data, pivot, states, state, amplitudes, resampler);
+    level.vector = pivot.states[state].vector;
+    for (auto& weight : level.vector)
+      weight *= std::polar(1.0, -std::arg(pivot.states[state].overlap[level.leading]));
     level.observable.systematic[fmt::format("{}: pivot {}", data.name, state)] =
         pivot_error(level, targets[state].series, data, pivot, neighbours);
     set_errors(chain, level);

@@ -68,10 +68,25 @@ CorrelatorFiles::CorrelatorFiles(AnalysisInput input, std::vector<std::string> c
   if (are_ours(input_.files)) {
     auto const& ensemble = content_.emplace<results::Ensemble>(
         gather(input_.files, {.has_other_weights = !input_.weights.empty()}));
-    for (auto const& correlator : ensemble.correlators) names_.push_back(correlator.name);
+    for (auto const& correlator : ensemble.correlators)
+      (correlator.three_point ? three_point_names_ : names_).push_back(correlator.name);
+    for (auto const& [option, key] : {std::pair{"--three-point", input_.three_point},
+                                      {"--sink", input_.sink},
+                                      {"--source", input_.source}}) {
+      if (key.empty()) continue;
+      throw InputError(Problem{
+          option, "this describes a data set, but the files of quarkloom record what they hold",
+          "leave the option out, and name a three-point function with --correlator"});
+    }
     species_ = Species(input_.tables);
   } else {
-    auto const& set = content_.emplace<results::DataSet>(read_data_sets(input_, correlators));
+    auto wanted = correlators;
+    if (!(input_.three_point + input_.sink + input_.source).empty()) {
+      complete_three_point(input_);
+      three_point_names_ = {input_.three_point};
+      wanted.insert(wanted.end(), {input_.three_point, input_.sink, input_.source});
+    }
+    auto const& set = content_.emplace<results::DataSet>(read_data_sets(input_, wanted));
     for (auto const& [key, samples] : set) names_.push_back(key);
   }
 }
@@ -95,6 +110,7 @@ std::vector<std::string> CorrelatorFiles::singles_for(
   }
   std::vector<std::string> singles;
   for (auto const& correlator : ensemble->correlators) {
+    if (correlator.three_point) continue;
     auto const is_single = [&](std::string const& name) { return product_of(name).size() == 1; };
     if (std::ranges::all_of(correlator.sinks, is_single) &&
         std::ranges::all_of(correlator.sources, is_single) &&
@@ -106,10 +122,11 @@ std::vector<std::string> CorrelatorFiles::singles_for(
   return singles;
 }
 
-analysis::Data CorrelatorFiles::load(std::string const& correlator, bool is_whole) const {
+analysis::Data CorrelatorFiles::load(
+    std::string const& correlator, std::optional<std::vector<std::string>> const& operators) const {
   auto input = input_;
   input.correlator = correlator;
-  if (is_whole) input.operators.clear();
+  if (operators) input.operators = *operators;
   auto data =
       std::visit([&](auto const& content) { return load_from(content, names_, input); }, content_);
   if (auto const* const ensemble = std::get_if<results::Ensemble>(&content_)) {

@@ -47,26 +47,10 @@ bool has(std::string_view pattern, std::string_view mark) {
   return pattern.find(mark) != std::string_view::npos;
 }
 
-std::string filled(std::string_view pattern, std::string const& sink, std::string const& source) {
-  std::string key;
-  while (!pattern.empty()) {
-    if (pattern.starts_with(sink_mark)) {
-      key += sink;
-      pattern.remove_prefix(sink_mark.size());
-    } else if (pattern.starts_with(source_mark)) {
-      key += source;
-      pattern.remove_prefix(source_mark.size());
-    } else {
-      key += pattern.front();
-      pattern.remove_prefix(1);
-    }
-  }
-  return key;
-}
-
 /// Whether a key starts and ends as a name or a pattern does.
 bool may_mean(std::string_view pattern, std::string const& key) {
-  std::size_t const start = std::min(pattern.find(sink_mark), pattern.find(source_mark));
+  std::size_t const start =
+      std::min({pattern.find(sink_mark), pattern.find(source_mark), pattern.find("{T}")});
   if (start == std::string_view::npos) return pattern.empty() || key == pattern;
   return key.starts_with(pattern.substr(0, start)) &&
          key.ends_with(pattern.substr(pattern.rfind('}') + 1));
@@ -176,6 +160,23 @@ void refuse_copies(results::Samples const& samples, std::string const& key,
                           : fmt::format("{}", fmt::join(copies, ",")))});
 }
 }  // namespace
+
+std::string filled(std::string_view pattern, std::string const& sink, std::string const& source) {
+  std::string key;
+  while (!pattern.empty()) {
+    if (pattern.starts_with(sink_mark)) {
+      key += sink;
+      pattern.remove_prefix(sink_mark.size());
+    } else if (pattern.starts_with(source_mark)) {
+      key += source;
+      pattern.remove_prefix(source_mark.size());
+    } else {
+      key += pattern.front();
+      pattern.remove_prefix(1);
+    }
+  }
+  return key;
+}
 
 results::DataSet read_data_sets(AnalysisInput const& input, Names const& correlators) {
   if (input.label_columns.value_or(0) < 0) {

@@ -167,7 +167,9 @@ void add_one_points(results::Ensemble const& ensemble, Members const& members,
 
 analysis::Data load_from(results::Ensemble const& ensemble, Names const& names,
                          AnalysisInput const& input) {
-  std::size_t const which = position(names, choose_correlator(input, names));
+  std::size_t const which = std::ranges::find(ensemble.correlators, choose_correlator(input, names),
+                                              &results::CorrelatorRecord::name) -
+                            ensemble.correlators.begin();
   auto const& whole = ensemble.correlators[which];
   check_times(input, ensemble.geometry);
   auto const part = sub_matrix(whole, input.operators);

@@ -11,6 +11,13 @@ namespace quarkloom::ensemble {
                                        std::vector<std::string> const& names,
                                        AnalysisInput const& input);
 
+/// Checks --three-point, and lets --sink and --source stand for each other.
+void complete_three_point(AnalysisInput& input);
+
+/// A key's pattern, with these for {sink} and {source}.
+[[nodiscard]] std::string filled(std::string_view pattern, std::string const& sink,
+                                 std::string const& source);
+
 /// All keys, with the samples of those that the `correlators` can mean, or of all.
 [[nodiscard]] results::DataSet read_data_sets(AnalysisInput const& input,
                                               std::vector<std::string> const& correlators);

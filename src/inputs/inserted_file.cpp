@@ -4,11 +4,13 @@
 
 #include <algorithm>
 #include <cmath>
+#include <functional>
 #include <tuple>
 #include <utility>
 
 #include "core/text.hpp"
 #include "files/faults.hpp"
+#include "files/gaps.hpp"
 #include "formats/own_layout.hpp"
 #include "hdf5/metadata.hpp"
 #include "inputs/input_array.hpp"
@@ -22,6 +24,15 @@ hdf5::Handle open_inserted(std::filesystem::path const& path, std::string const&
   auto file = hdf5::open_file(path, origin);
   formats::check_version(file, path, formats::inserted_format);
   return file;
+}
+
+/// The quick tests of LineGaps::find(). Rows come by the thousand, and need not be widened to pass.
+bool looks_whole(std::span<std::complex<float> const> line, std::size_t n, files::Fill fill) {
+  for (std::size_t block = 1; n > 1 && block <= spin_blocks; ++block) {
+    auto const rows = line.first(block * n * n).last(2 * n);
+    if (!std::ranges::equal(rows.first(n), rows.last(n), std::not_equal_to{})) return false;
+  }
+  return !files::may_have_gap(line, fill);
 }
 
 /// I becomes g5 I^dagger g5. In either basis g5 is real, with one entry in each row.
@@ -161,13 +172,18 @@ void InsertedFile::convert(InsertedRequest const& request, std::size_t vectors,
     std::ranges::copy(blocks.first(spin_blocks), conversion.results.begin());
     return device->convert(conversion);
   };
-  if (device != nullptr && !request.is_turned) {
-    auto const survey = on_device(values.single_precision());
-    std::array<Complex, spin_blocks> first_entries;
-    for (std::size_t b = 0; b < spin_blocks; ++b)
-      first_entries.at(b) = values.value_at(staging, b * n * n);
-    if (std::isnormal(survey.norm) && survey.oddities == 0 && gaps_.starts_whole(first_entries))
-      return;
+  std::array<Complex, spin_blocks> first_entries;
+  for (std::size_t b = 0; b < spin_blocks; ++b)
+    first_entries.at(b) = values.value_at(staging, b * n * n);
+  if (!request.is_turned && gaps_.starts_whole(first_entries)) {
+    if (device != nullptr) {
+      auto const survey = on_device(values.single_precision());
+      if (std::isnormal(survey.norm) && survey.oddities == 0) return;
+    } else if (values.single_precision()) {
+      std::span const raw(reinterpret_cast<std::complex<float> const*>(staging.data()),
+                          staging.size());
+      if (looks_whole(raw, n, values.fill()) && rotation.apply(raw, blocks)) return;
+    }
   }
   values.widen(staging);
   if (request.is_turned) turn(staging, n, basis_);
@@ -178,6 +194,6 @@ void InsertedFile::convert(InsertedRequest const& request, std::size_t vectors,
     throw InputError(files::partly_written(values.place(), fmt::format("row {}", row), gap));
   if (!std::isfinite(rotation.apply(staging, device != nullptr ? no_blocks : blocks)))
     throw InputError(files::not_finite(values.place(), "row", row));
-  if (device != nullptr && request.is_turned) on_device(false);
+  if (device != nullptr) on_device(false);
 }
 }  // namespace quarkloom::inputs

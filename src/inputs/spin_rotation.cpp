@@ -1,8 +1,11 @@
 #include "inputs/spin_rotation.hpp"
 
 #include <algorithm>
+#include <bit>
+#include <cstdint>
 #include <stdexcept>
 
+#include "core/vector_units.hpp"
 #include "inputs/symmetry.hpp"
 
 namespace quarkloom::inputs {
@@ -10,10 +13,12 @@ namespace {
 // This many values of all 16 blocks stay in cache while each is used up to five times.
 constexpr std::size_t strip = 256;
 
-void add_blocks(tensor::BlockSum const& sum, Complex const* in, std::size_t stride,
-                std::span<Complex> out) {
+template <class Real>
+[[gnu::always_inline]] inline void add_blocks_of(tensor::BlockSum const& sum,
+                                                 std::complex<Real> const* in, std::size_t stride,
+                                                 std::span<Complex> out) {
   auto const block = [&](std::size_t term) {
-    return reinterpret_cast<double const*>(in + sum.blocks[term] * stride);
+    return reinterpret_cast<Real const*>(in + sum.blocks[term] * stride);
   };
   auto* const y = reinterpret_cast<double*>(out.data());
   std::size_t const size = 2 * out.size();
@@ -24,6 +29,25 @@ void add_blocks(tensor::BlockSum const& sum, Complex const* in, std::size_t stri
   } else {
     for (std::size_t k = 0; k < size; ++k) y[k] = w0 * x0[k] + w1 * x1[k] + w2 * x2[k] + w3 * x3[k];
   }
+}
+
+QUARKLOOM_FOR_EACH_VECTOR_UNIT void add_blocks(tensor::BlockSum const& sum, Complex const* in,
+                                               std::size_t stride, std::span<Complex> out) {
+  add_blocks_of(sum, in, stride, out);
+}
+
+QUARKLOOM_FOR_EACH_VECTOR_UNIT void add_single_blocks(tensor::BlockSum const& sum,
+                                                      std::complex<float> const* in,
+                                                      std::size_t stride, std::span<Complex> out) {
+  add_blocks_of(sum, in, stride, out);
+}
+
+QUARKLOOM_FOR_EACH_VECTOR_UNIT bool are_finite(float const* values, std::size_t count) {
+  constexpr std::uint32_t exponent = 0x7f800000;
+  std::uint32_t largest = 0;
+  for (std::size_t k = 0; k < count; ++k)
+    largest = std::max(largest, std::bit_cast<std::uint32_t>(values[k]) & exponent);
+  return largest != exponent;
 }
 }  // namespace
 
@@ -63,6 +87,19 @@ double SpinRotation::apply(std::span<Complex const> in, std::span<Complex* const
     }
   }
   return norm;
+}
+
+bool SpinRotation::apply(std::span<std::complex<float> const> in,
+                         std::span<Complex* const> out) const {
+  std::size_t const size = in.size() / spin_blocks;
+  for (std::size_t first = 0; first < size; first += strip) {
+    for (std::size_t b = 0; b < spin_blocks; ++b) {
+      if (out[b] != nullptr)
+        add_single_blocks(sums_[b], &in[first], size,
+                          {out[b] + first, std::min(strip, size - first)});
+    }
+  }
+  return are_finite(reinterpret_cast<float const*>(in.data()), 2 * in.size());
 }
 
 double SpinRotation::apply_in_place(std::span<Complex> blocks) const {

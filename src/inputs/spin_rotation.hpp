@@ -28,6 +28,10 @@ class SpinRotation {
   /// two must not overlap. Returns the squared norm of all of `in`.
   [[nodiscard]] double apply(std::span<Complex const> in, std::span<Complex* const> out) const;
 
+  /// Likewise from single precision. Returns whether all of `in` is finite.
+  [[nodiscard]] bool apply(std::span<std::complex<float> const> in,
+                           std::span<Complex* const> out) const;
+
   /// As apply(), with the results in place of the inputs.
   [[nodiscard]] double apply_in_place(std::span<Complex> blocks) const;
 

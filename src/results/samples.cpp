@@ -17,8 +17,9 @@ void write_group(hdf5::Handle const& file, LevelSamples const& samples) {
     hdf5::label_axes(
         hdf5::write_dataset(file, group + name, hdf5::Handle(H5Tcopy(H5T_NATIVE_DOUBLE)),
                             {rows.size(), rows.front().size()}, values.data()),
-        {"resample", "level"});
+        {"resample", samples.elements.empty() ? "level" : "element"});
   }
+  if (!samples.elements.empty()) hdf5::write_list(file, group + "elements", samples.elements);
   hdf5::write_list(file, group + "upper_bound", samples.upper_bounds);
   if (auto const& p = samples.momentum)
     hdf5::write_list(file, group + "momentum", std::vector(p->begin(), p->end()));

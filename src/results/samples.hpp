@@ -17,6 +17,7 @@ struct LevelSamples {
   std::map<std::string, std::vector<std::vector<double>>> tables;  // each as [resample][level]
   std::vector<int> upper_bounds;                                   // 1 for a level that is one
   std::optional<physics::Momentum> momentum;
+  std::vector<std::string> elements;  // the names of matrix elements, in place of levels
 };
 
 /// Replaces only an earlier such file. Throws InputError.

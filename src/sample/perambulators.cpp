@@ -12,9 +12,6 @@ namespace {
 using physics::spins;
 using Number = Pack<double, quark_lanes>;
 
-// Lane 4 v + s has the source of spin s and of a group's vector v.
-constexpr int group_size = quark_lanes / spins;
-
 struct Modes {
   gauge::Lattice const& lattice;
   std::span<Complex const> values;
@@ -84,7 +81,7 @@ struct Worker {
 
 formats::PerambulatorData perambulators(gauge::GaugeField const& field,
                                         std::span<Complex const> modes, Solves const& solves,
-                                        int threads) {
+                                        int threads, SolutionUser const& use) {
   Modes const basis{field.lattice, modes};
   int const nt = field.lattice.nt();
   int const n = basis.vectors;
@@ -101,8 +98,9 @@ formats::PerambulatorData perambulators(gauge::GaugeField const& field,
     int const first_vector = task % groups * group_size;
     auto& [solver, source] = workers[id] ? *workers[id] : workers[id].emplace(field.lattice);
     set_source(basis, t0, first_vector, source);
-    store_columns(basis, t0, first_vector, 2 * solves.kappa,
-                  solver.solve(wilson, source, solves.tolerance), data.sources.at(t0));
+    auto const& solution = solver.solve(wilson, source, solves.tolerance);
+    store_columns(basis, t0, first_vector, 2 * solves.kappa, solution, data.sources.at(t0));
+    if (use) use(t0, task % groups, solution);
   });
   return data;
 }

@@ -18,7 +18,7 @@
 namespace quarkloom::study {
 namespace {
 // Inserted lines that go through a step together, and the most terms of all their projections.
-constexpr std::size_t most_copies = 16;
+constexpr std::size_t most_copies = 8;
 constexpr std::size_t most_terms_of_copies = 2'000'000;
 
 void add_inserted(Study const& study, Config const& config, Times const& times,

@@ -3,22 +3,11 @@
 #include <algorithm>
 #include <atomic>
 #include <cmath>
-#include <cstring>
 #include <stdexcept>
 
-namespace quarkloom::study {
-namespace {
-/// From the end, since the values grow in place.
-void widen_in_place(std::byte* values, std::size_t bytes) {
-  for (std::size_t k = bytes / sizeof(float); k-- > 0;) {
-    float narrow = 0;
-    std::memcpy(&narrow, values + k * sizeof(float), sizeof(float));
-    double const wide = narrow;
-    std::memcpy(values + k * sizeof(double), &wide, sizeof(double));
-  }
-}
-}  // namespace
+#include "files/complex_array.hpp"
 
+namespace quarkloom::study {
 SliceSums::SliceSums(inputs::Propagators const& files, point::SiteSummer& summer,
                      std::vector<Task> tasks)
     : files_(&files), summer_(&summer), tasks_(std::move(tasks)) {
@@ -60,7 +49,8 @@ SliceSums::Slice SliceSums::sum(Task const& task, int lane) const {
     if (!files_->look_whole(file, raw)) has_gaps[propagator] = true;
     hashes[propagator] += files_->hash_planes(file, first_plane, planes, to);
     if (files_->single_precision(file) && !tensor::has(single_precision_, propagator))
-      widen_in_place(to, raw.size());
+      files::widen_in_place(
+          {reinterpret_cast<Complex*>(to), raw.size() / sizeof(std::complex<float>)});
   });
   bool const finite = std::ranges::all_of(
       slice.sums, [](Complex sum) { return std::isfinite(sum.real() + sum.imag()); });

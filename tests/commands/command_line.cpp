@@ -5,7 +5,7 @@
 
 #include "results/output.hpp"
 #include "study/config_inputs.hpp"
-#include "study/study.hpp"
+#include "study/study_inputs.hpp"
 #include "support/brute_force.hpp"
 #include "support/program.hpp"
 #include "support/project.hpp"
@@ -207,8 +207,9 @@ TEST_F(CommandLine, ALimitOnAddressSpaceNeverHangsARun) {
 TEST_F(CommandLine, FilesThatChangeSizeDuringARunAreRefused) {
   study::Study const study(deck, {});
   project.replace_inputs(random_inputs(project.deck(), {.vectors = 4}, 1), 2);
-  EXPECT_THAT([&] { (void)study.reopen(2, study::written_times(study.deck()), {{4, 3}}); },
-              testing::ThrowsMessage<InputError>(HasSubstr("changed size")));
+  EXPECT_THAT(
+      [&] { (void)study::StudyInputs(study, 2, study::written_times(study.deck()), {{4, 3}}); },
+      testing::ThrowsMessage<InputError>(HasSubstr("changed size")));
 }
 
 TEST(Version, NamesTheCommitAndTheBackEnds) {

@@ -5,7 +5,7 @@
 #include "formats/foreign_project.hpp"
 #include "results/output.hpp"
 #include "study/config_inputs.hpp"
-#include "study/study.hpp"
+#include "study/study_inputs.hpp"
 
 namespace quarkloom::formats::test {
 using namespace support;
@@ -89,8 +89,9 @@ TEST_F(Formats, EveryFileThatIsReadIsRecordedFingerprintedAndWatched) {
                                            "Identity_p1_0_-2.h5", "Identity_p-1_0_2.h5", "phi.h5"));
   {
     study::Study const study(folder / "other.yaml", {});
-    auto const opened = study.reopen(1, study::written_times(study.deck()),
-                                     {{5, 6, physics::Boundary::antiperiodic}});
+    study::StudyInputs const inputs(study, 1, study::written_times(study.deck()),
+                                    {{5, 6, physics::Boundary::antiperiodic}});
+    auto const* const opened = &inputs.first();
     opened->require_unchanged();
     std::ofstream(folder / "light.1/iDT_0.1.h5", std::ios::app) << 'x';
     EXPECT_THAT(refusal([&] { opened->require_unchanged(); }), says("iDT_0.1.h5", "written to"));

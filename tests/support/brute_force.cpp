@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <numeric>
+#include <optional>
 #include <ranges>
 #include <utility>
 
@@ -23,6 +24,12 @@ struct Product {
   std::vector<DenseTensor> vertices;
 };
 
+/// A current on a time slice.
+struct Insertion {
+  physics::Current const* current;
+  int time;
+};
+
 /// The sign of the permutation that sorts `order`.
 double sign(std::vector<int> const& order) {
   int inversions = 0;
@@ -37,9 +44,10 @@ class Evaluator {
   Evaluator(deck::Deck const& deck, Data const& data)
       : deck_(deck), data_(data), n_(deck.vectors.value_or(data.shape.vectors)) {}
 
-  /// < sink(t0 + dt) source(t0)^dagger >
+  /// < sink(t0 + dt) source(t0)^dagger >, with a current that does not close on itself if there is
+  /// one.
   [[nodiscard]] Complex correlator(physics::Operator const& sink, physics::Operator const& source,
-                                   int t0, int dt) const {
+                                   int t0, int dt, std::optional<Insertion> insertion = {}) const {
     int const t = (t0 + dt + data_.shape.nt) % data_.shape.nt;
     bool const flips = t != t0 + dt && data_.shape.boundary == physics::Boundary::antiperiodic;
     Complex sum;
@@ -51,8 +59,8 @@ class Evaluator {
         for (auto const& vertex : std::views::reverse(right.vertices)) {
           append(product, vertex, t0, true);
         }
-        sum +=
-            boundary_sign * left.coefficient * std::conj(right.coefficient) * expectation(product);
+        sum += boundary_sign * left.coefficient * std::conj(right.coefficient) *
+               expectation(product, insertion);
       }
     }
     return sum;
@@ -101,7 +109,29 @@ class Evaluator {
   /// < quark antiquark >
   [[nodiscard]] Values line(PlacedField const& quark, PlacedField const& antiquark) const {
     auto const& name = deck_.quarks[deck_.flavors[quark.flavor].quark].name;
-    Values const& tau = data_.quarks.at(name).at(quark.time).at(antiquark.time);
+    return as_matrix(data_.quarks.at(name).at(quark.time).at(antiquark.time));
+  }
+
+  /// < quark current antiquark >, or nothing if the current lacks their flavors.
+  [[nodiscard]] Values line(PlacedField const& quark, PlacedField const& antiquark,
+                            Insertion insertion) const {
+    Values sum;
+    for (auto const& [bilinear, flavors] : *insertion.current) {
+      auto const weight = flavors.find({quark.flavor, antiquark.flavor});
+      if (weight == flavors.end()) continue;
+      Values const term = as_matrix(data_.inserted.at(
+          {{deck_.flavors[quark.flavor].quark, deck_.flavors[antiquark.flavor].quark},
+           bilinear,
+           quark.time,
+           antiquark.time,
+           insertion.time}));
+      sum.resize(term.size());
+      for (std::size_t k = 0; k < term.size(); ++k) sum[k] += weight->second * term[k];
+    }
+    return sum;
+  }
+
+  [[nodiscard]] Values as_matrix(Values const& tau) const {
     int const stored = data_.shape.vectors;
     Values result;
     for (int row = 0; row < extent(); ++row) {
@@ -114,33 +144,66 @@ class Evaluator {
   }
 
   /// Wick's theorem: the sum over all ways to sort the fields into pairs (quark, antiquark).
-  [[nodiscard]] Complex expectation(Product const& product) const {
+  /// A current lies on each of the lines in turn.
+  [[nodiscard]] Complex expectation(Product const& product,
+                                    std::optional<Insertion> insertion) const {
     auto const& fields = product.fields;
     std::vector<int> quarks;
     std::vector<int> antiquarks;
     for (int k = 0; k < std::ssize(fields); ++k) (fields[k].bar ? antiquarks : quarks).push_back(k);
-    auto const same_flavor = [&](int a, int b) { return fields[a].flavor == fields[b].flavor; };
+    if (quarks.size() != antiquarks.size()) return 0;
 
     Complex sum;
     do {
-      if (!std::ranges::equal(quarks, antiquarks, same_flavor)) continue;
-      auto tensors = product.vertices;
-      std::vector<int> order;
-      for (std::size_t k = 0; k < quarks.size(); ++k) {
-        auto const& quark = fields[quarks[k]];
-        DenseTensor const tau{{quarks[k], antiquarks[k]}, line(quark, fields[antiquarks[k]])};
-        tensors[quark.vertex] = contract(tensors[quark.vertex], tau, extent());
-        order.insert(order.end(), {quarks[k], antiquarks[k]});
+      for (std::size_t with_current = 0; with_current < (insertion ? quarks.size() : 1);
+           ++with_current) {
+        std::vector<DenseTensor> lines;
+        for (std::size_t k = 0; k < quarks.size() && lines.size() == k; ++k) {
+          auto const& quark = fields[quarks[k]];
+          auto const& antiquark = fields[antiquarks[k]];
+          Values values = insertion && k == with_current     ? line(quark, antiquark, *insertion)
+                          : quark.flavor == antiquark.flavor ? line(quark, antiquark)
+                                                             : Values{};
+          if (!values.empty()) lines.push_back({{quarks[k], antiquarks[k]}, std::move(values)});
+        }
+        if (lines.size() == quarks.size()) sum += diagram(product, lines);
       }
-      sum += sign(order) * contract_all(std::move(tensors), extent());
     } while (std::ranges::next_permutation(antiquarks).found);
     return sum;
+  }
+
+  [[nodiscard]] Complex diagram(Product const& product,
+                                std::vector<DenseTensor> const& lines) const {
+    auto tensors = product.vertices;
+    std::vector<int> order;
+    for (auto const& tau : lines) {
+      auto& vertex = tensors[product.fields[tau.labels[0]].vertex];
+      vertex = contract(vertex, tau, extent());
+      order.insert(order.end(), tau.labels.begin(), tau.labels.end());
+    }
+    return sign(order) * contract_all(std::move(tensors), extent());
   }
 
   deck::Deck const& deck_;
   Data const& data_;
   int n_;  // vectors in use
 };
+
+void add_element(Evaluator const& evaluator, deck::ThreePoint const& correlator,
+                 physics::Operator const& sink, physics::Operator const& source, int t0, int nt,
+                 Values& values) {
+  for (auto const& [name, current] : correlator.currents) {
+    for (int const s : correlator.insertions.times) {
+      for (int const dt : correlator.separations.values) {
+        bool const is_left_out =
+            correlator.insertions.kind == physics::Insertions::Kind::between && s > dt;
+        values.push_back(is_left_out ? 0
+                                     : evaluator.correlator(sink, source, t0, dt,
+                                                            {{&current, (t0 + s + nt) % nt}}));
+      }
+    }
+  }
+}
 }  // namespace
 
 Correlators brute_force(deck::Deck const& deck, Data const& data) {
@@ -155,6 +218,15 @@ Correlators brute_force(deck::Deck const& deck, Data const& data) {
                 evaluator.correlator(deck.operators[a].value, deck.operators[b].value, t0, dt));
           }
         }
+      }
+    }
+  }
+  for (auto const& correlator : deck.three_point) {
+    for (int const t0 : deck.sources.values) {
+      for (int const a : correlator.operators.sinks) {
+        for (int const b : correlator.operators.sources)
+          add_element(evaluator, correlator, deck.operators[a].value, deck.operators[b].value, t0,
+                      data.shape.nt, result[correlator.name]);
       }
     }
   }

@@ -6,7 +6,7 @@
 #include "support/data.hpp"
 
 namespace quarkloom::support {
-/// By name; each is [source time, sink operator, source operator, separation].
+/// By name; each is an output's per_source.
 using Correlators = std::map<std::string, Values>;
 
 /// Diagrams of random_inputs() are of order one, and are sums of products a few thousand operations

@@ -22,10 +22,19 @@ struct Shape {
   bool declares_derivatives = false;  // then elementals such as Dxy have their symmetries
 };
 
+struct InsertedLine {
+  std::array<int, 2> quarks{};
+  physics::Bilinear bilinear;
+  int to = 0, from = 0, time = 0;
+
+  auto operator<=>(InsertedLine const&) const = default;
+};
+
 struct Data {
   Shape shape;
   std::map<std::string, Perambulator> quarks;                    // by the quark's name
   std::map<physics::Elemental, std::vector<Values>> elementals;  // [t], each [i, j] or [i, j, k]
+  std::map<InsertedLine, Values> inserted;                       // each as a line of a Perambulator
 };
 
 /// Parses a deck that must be faultless. Throws InputError otherwise.
@@ -35,9 +44,9 @@ struct Data {
 /// Likewise from a file, with its includes.
 [[nodiscard]] deck::Deck load_deck(std::filesystem::path const& path);
 
-/// Every line of every quark, and every elemental of every operator, with the symmetries that the
-/// deck promises and no others: a local meson at rest is hermitian, but not the unit matrix.
-/// Entries are scaled so that a diagram is of order one.
+/// Every line of every quark and through every current, and every elemental of every operator, with
+/// the symmetries that the deck promises and no others: a local meson at rest is hermitian, but not
+/// the unit matrix. Entries are scaled so that a diagram is of order one.
 [[nodiscard]] Data random_inputs(deck::Deck const& deck, Shape const& shape, unsigned seed);
 
 /// Writes the files that the deck names for `config`, with all source times, and their folders.

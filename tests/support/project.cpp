@@ -40,6 +40,7 @@ Project::Project(std::string const& deck_text, Shape const& shape, unsigned seed
 void Project::replace_inputs(Data const& data, Config const& config) const {
   std::filesystem::remove(deck_.elementals.at(config));
   for (auto const& quark : deck_.quarks) std::filesystem::remove(quark.perambulators.at(config));
+  for (auto const& lines : deck_.inserted) std::filesystem::remove(lines.perambulators.at(config));
   write_inputs(deck_, data, config);
 }
 

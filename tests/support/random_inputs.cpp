@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <bit>
 #include <cmath>
 #include <random>
 
@@ -114,6 +115,45 @@ void add_elemental(physics::Elemental const& elemental, Data& data, Engine& engi
   }
   data.elementals[elemental] = slices;
 }
+
+/// Also its mirror image, which follows from it if the kernel and the quarks allow that.
+void add_inserted(deck::Deck const& deck, InsertedLine const& line, Data& data, Engine& engine) {
+  if (data.inserted.contains(line)) return;
+  int const n = data.shape.vectors;
+  auto const [a, b] = line.quarks;
+  InsertedLine mirror{{b, a}, line.bilinear, line.from, line.to, line.time};
+  for (int& component : mirror.bilinear.momentum) component = -component;
+  Values const values = random_values(16 * n * n, 1.0 / (4 * n), engine);
+  Values image = random_values(16 * n * n, 1.0 / (4 * n), engine);
+  if (line.bilinear.kernel == physics::local_kernel && deck.quarks[a].g5_hermitian &&
+      deck.quarks[b].g5_hermitian) {
+    // Each gamma matrix anticommutes with g5, and the adjoint reverses their order.
+    int const count = std::popcount(static_cast<unsigned>(line.bilinear.gamma));
+    image = reversed_line(values, n);
+    for (auto& value : image) value *= count * (count + 1) / 2 % 2 == 0 ? 1 : -1;
+  }
+  data.inserted[mirror] = image;
+  data.inserted[line] = mirror == line ? mean(values, image) : values;
+}
+
+void add_inserted(deck::Deck const& deck, deck::ThreePoint const& correlator, Data& data,
+                  Engine& engine) {
+  int const nt = data.shape.nt;
+  for (auto const& [name, current] : correlator.currents) {
+    for (auto const& [bilinear, flavors] : current) {
+      for (auto const& [pair, weight] : flavors) {
+        for (int k = 0; k < nt * nt * nt; ++k)
+          add_inserted(deck,
+                       {{deck.flavors[pair[0]].quark, deck.flavors[pair[1]].quark},
+                        bilinear,
+                        k / nt / nt,
+                        k / nt % nt,
+                        k % nt},
+                       data, engine);
+      }
+    }
+  }
+}
 }  // namespace
 
 deck::Deck parse_deck(std::string const& text, std::filesystem::path const& path) {
@@ -141,6 +181,7 @@ Data random_inputs(deck::Deck const& deck, Shape const& shape, unsigned seed) {
       for (auto const& vertex : term.vertices) add_elemental(vertex.elemental, data, engine);
     }
   }
+  for (auto const& correlator : deck.three_point) add_inserted(deck, correlator, data, engine);
   return data;
 }
 }  // namespace quarkloom::support

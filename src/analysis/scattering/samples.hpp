@@ -25,9 +25,9 @@ class Sampler {
 
   /// In each row, an energy is its shift plus its single hadrons' energies.
   [[nodiscard]] Samples of(Results const& results) const;
+  [[nodiscard]] std::vector<double> sample(Observable const& observable, Chain const& chain) const;
 
  private:
-  [[nodiscard]] std::vector<double> sample(Observable const& observable, Chain const& chain) const;
   void add_scatter(std::vector<double> const& moves, double error,
                    std::vector<double>& values) const;
 

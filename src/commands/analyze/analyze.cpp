@@ -10,10 +10,12 @@
 
 #include "analysis/scattering/samples.hpp"
 #include "commands/analyze/report.hpp"
+#include "commands/analyze/three_point.hpp"
 #include "core/in_parallel.hpp"
 #include "core/text.hpp"
 #include "ensemble/gather.hpp"
 #include "files/faults.hpp"
+#include "plot/matrix_elements.hpp"
 #include "plot/spectrum.hpp"
 #include "results/samples.hpp"
 #include "results/target.hpp"
@@ -52,6 +54,12 @@ void draw(Findings const& findings, bool several, fs::path const& folder, std::o
     auto const own = several ? folder / folder_name(one.name, taken) : folder;
     for (auto const& figure : plot::figures_of(one, findings.scales)) plotter.draw(own, figure);
   }
+  for (auto const& correlator : findings.matrix_elements) {
+    auto const own = several ? folder / folder_name(correlator.name, taken) : folder;
+    for (std::size_t k = 0; k < correlator.all.size(); ++k) {
+      for (auto const& figure : plot::figures_of(correlator.all[k], k)) plotter.draw(own, figure);
+    }
+  }
   if (several) plotter.draw(folder, plot::spectrum_of(findings.named, findings.scales));
   plotter.draw(folder, plot::dispersion_of(findings.kinematics.dispersions));
 }
@@ -78,7 +86,9 @@ void attempt_all(std::vector<std::string> const& names, std::vector<std::string>
     auto& [name, attempt] = *open[k];
     analysis::Data data;
     try {
-      data = files.load(name, std::ranges::count(named, name) == 0);
+      data = files.load(name, std::ranges::count(named, name) == 0
+                                  ? std::optional(std::vector<std::string>{})
+                                  : std::nullopt);
       attempt.analysed = {name, data.configs, analysis::analyze(data, method, singles)};
     } catch (analysis::NoEnergy const& error) {
       attempt = {plot::Analysed{name, data.configs, error.results()}, error.problems()};
@@ -120,6 +130,20 @@ Findings find_all(std::vector<std::string> const& names, ensemble::CorrelatorFil
   return findings;
 }
 
+results::LevelSamples samples_of(analysis::MatrixElements const& correlator,
+                                 analysis::Sampler const& sampler) {
+  results::LevelSamples group{correlator.name};
+  auto& rows = group.tables["matrix_elements"];
+  for (auto const& element : correlator.all) {
+    auto const values = sampler.sample(element.observable, element.chain);
+    rows.resize(values.size());
+    for (std::size_t k = 0; k < values.size(); ++k) rows[k].push_back(values[k]);
+    group.elements.push_back(name_of(element));
+    group.upper_bounds.push_back(element.has_upper_bound ? 1 : 0);
+  }
+  return group;
+}
+
 void write_samples(Findings const& findings, AnalyzeOptions const& options) {
   std::vector<plot::Analysed const*> all;
   int bin_size = 1;
@@ -149,6 +173,8 @@ void write_samples(Findings const& findings, AnalyzeOptions const& options) {
     for (auto const& level : one->results.fit)
       group.upper_bounds.push_back(level.is_upper_bound ? 1 : 0);
   }
+  for (auto const& correlator : findings.matrix_elements)
+    groups.push_back(samples_of(correlator, sampler));
   results::write_samples(
       options.samples, groups,
       options.method.resampling == analysis::Resampling::bootstrap ? "bootstrap" : "jackknife",
@@ -162,12 +188,19 @@ void analyze(AnalyzeOptions options, std::ostream& out, std::ostream& warnings) 
   check_targets(options);
   options.scales.check();
   ensemble::CorrelatorFiles const files(input, options.correlators);
-  auto const& names = options.correlators.empty() ? files.names() : options.correlators;
-  bool const several = names.size() > 1;
+  auto names = options.correlators;
+  auto three_point = files.three_point_names();
+  if (!names.empty() && input.three_point.empty())
+    std::erase_if(three_point,
+                  [&](auto const& name) { return std::ranges::count(names, name) == 0; });
+  if (names.empty() && input.three_point.empty()) names = files.names();
+  std::erase_if(names, [&](auto const& name) { return std::ranges::count(three_point, name) > 0; });
+  bool const several = names.size() + three_point.size() > 1;
 
   Problems problems;
-  auto const findings = find_all(names, files, options, problems);
-  if (!findings.named.empty()) {
+  auto findings = find_all(names, files, options, problems);
+  find_matrix_elements(three_point, files, options, findings, problems);
+  if (!findings.named.empty() || !findings.matrix_elements.empty()) {
     out << summarise(findings, several) << std::flush;
     results::write_side_file(options.report, results::FileKind::energies,
                              to_json(findings, several));

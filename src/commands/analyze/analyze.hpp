@@ -15,6 +15,7 @@ struct AnalyzeOptions {
   std::vector<std::string> correlators;  // all, if there are none
   analysis::Options method;
   analysis::Scales scales;
+  std::string divisor;                           // --divide-by: a current, or empty
   std::filesystem::path report, samples, plots;  // each may be empty
 };
 

@@ -46,6 +46,21 @@ void add_input_options(CLI::App& command, AnalyzeArguments& arguments) {
               "Text is a table without keys, and its values start after this many columns");
   add_integer(command, "--first-time", options.input.first_time,
               "The separation of a data set's first column (default: 0)");
+  command
+      .add_option("--three-point", options.input.three_point,
+                  "A data set's three-point function: its keys, with {T} for the separation, or "
+                  "one key of a sum")
+      ->type_name("KEY");
+  command.add_option("--sink", options.input.sink, "The key of the two-point function at its sink")
+      ->type_name("KEY");
+  command
+      .add_option("--source", options.input.source,
+                  "Likewise at its source, from which the current's time counts")
+      ->type_name("KEY");
+  command
+      .add_option("--divide-by", options.divisor,
+                  "Divide the matrix elements by that of this current too")
+      ->type_name("CURRENT");
   add_parsed(command, "--exclude", arguments.exclude, study::parse_selection,
              "write numbers and ranges, such as 1040, 1000:1100 or r0/17",
              "Leave these configurations out")
@@ -101,8 +116,8 @@ void add_method_options(CLI::App& command, AnalyzeArguments& arguments) {
 
 void add_analyze_command(CLI::App& app, comm::Job& job) {
   auto const arguments = std::make_shared<AnalyzeArguments>();
-  CLI::App& command =
-      *app.add_subcommand("analyze", "Extract energies from an ensemble of correlators");
+  CLI::App& command = *app.add_subcommand(
+      "analyze", "Extract energies and matrix elements from an ensemble of correlators");
   add_input_options(command, *arguments);
   add_method_options(command, *arguments);
   add_example(command, "ensemble.h5 --correlator pion --plots plots");

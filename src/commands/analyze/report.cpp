@@ -125,6 +125,34 @@ Json flag(Flag const& each) {
           {"t", each.time}};
 }
 
+Json matrix_element(MatrixElement const& each) {
+  Json result{{"sink", each.sink},
+              {"current", each.current},
+              {"source", each.source},
+              {"part", each.is_imaginary ? "imaginary" : "real"}};
+  result.update(estimate(each.value));
+  result.update({{"prior_error", each.observable.systematic_error()},
+                 {"relativistic", estimate(each.relativistic)},
+                 {"sink_energy", estimate(each.sink_energy)},
+                 {"source_energy", estimate(each.source_energy)},
+                 {"upper_bound", each.has_upper_bound},
+                 {"fit",
+                  {{"margin", each.fit.margin},
+                   {"states", each.fit.states},
+                   {"chi2", each.fit.chi2},
+                   {"expected_chi2", each.fit.expected_chi2},
+                   {"p_value", each.fit.p_value}}}});
+  for (auto const& [name, value] :
+       {std::pair{"ratio", each.ratio}, {"summed", each.summed}, {"divided", each.divided}}) {
+    if (value) result[name] = estimate(*value);
+  }
+  result["ratios"] = list(each.ratios, [](RatioCurve const& own) {
+    return Json{{"separation", own.separation}, {"points", list(own.points, point)}};
+  });
+  result["slopes"] = list(each.slopes, point);
+  return result;
+}
+
 Json describe(plot::Analysed const& one, Scales const& scales) {
   auto const& results = one.results;
   auto const& statistics = results.statistics;
@@ -170,6 +198,9 @@ std::string to_json(Findings const& findings, bool several) {
     (several ? report["correlators"][one.name] : report).update(describe(one, findings.scales));
   for (auto const& one : findings.needed)
     report["singles"][one.name] = describe(one, findings.scales);
+  for (auto const& one : findings.matrix_elements)
+    report["matrix_elements"][one.name] = {{"elements", list(one.all, matrix_element)},
+                                           {"notes", one.notes}};
   report["dispersion"] = list(findings.kinematics.dispersions, dispersion);
   return report.dump(1, ' ', false, Json::error_handler_t::replace) + '\n';
 }

@@ -148,15 +148,37 @@ std::string tabulate(analysis::Kinematics const& kinematics) {
   for (auto const& note : kinematics.notes) text += "  Note: " + printable(note) + '\n';
   return text;
 }
+
+std::string tabulate(analysis::MatrixElements const& correlator) {
+  Table table{{"element", "joint fit", "summed", "ratio", "margin", "p"}};
+  if (correlator.all.front().divided) table[0].emplace_back("divided");
+  auto const cell = [](std::optional<analysis::Estimate> each) {
+    return each ? with_error(*each) : "-";
+  };
+  for (auto const& each : correlator.all) {
+    table.push_back({printable(name_of(each)),
+                     with_error(each.value) + (each.has_upper_bound ? "*" : ""), cell(each.summed),
+                     cell(each.ratio), std::to_string(each.fit.margin),
+                     fmt::format("{:.2f}", each.fit.p_value)});
+    if (each.divided) table.back().push_back(cell(each.divided));
+  }
+  std::string text =
+      fmt::format("Matrix elements of {}\n{}", printable(correlator.name), aligned(table));
+  if (std::ranges::any_of(correlator.all, &analysis::MatrixElement::has_upper_bound))
+    text += "  * One of the two levels is only an upper bound, and so may be no single state.\n";
+  for (auto const& note : correlator.notes) text += "  Note: " + printable(note) + '\n';
+  return text;
+}
 }  // namespace
 
 std::string summarise(Findings const& findings, bool several) {
   std::string text;
   for (auto const& one : findings.needed) text += describe(one);
   for (auto const& one : findings.named) text += describe(one);
-  for (auto const& table : {several ? tabulate(findings.named) : "", tabulate(findings.kinematics),
-                            tabulate_levels(findings)})
+  for (auto const& table : {several && !findings.named.empty() ? tabulate(findings.named) : "",
+                            tabulate(findings.kinematics), tabulate_levels(findings)})
     text += table.empty() ? "" : table + '\n';
+  for (auto const& correlator : findings.matrix_elements) text += tabulate(correlator) + '\n';
   return text;
 }
 }  // namespace quarkloom::commands

@@ -6,6 +6,7 @@
 #include <map>
 #include <string>
 #include <string_view>
+#include <utility>
 
 #include "commands/inspect/inspect_results.hpp"
 #include "core/text.hpp"
@@ -14,7 +15,9 @@
 #include "formats/own_layout.hpp"
 #include "formats/stores.hpp"
 #include "hdf5/complex_dataset.hpp"
+#include "hdf5/metadata.hpp"
 #include "inputs/elemental_file.hpp"
+#include "inputs/inserted_file.hpp"
 #include "inputs/perambulator_file.hpp"
 
 namespace quarkloom::commands {
@@ -83,6 +86,34 @@ std::string describe_eigenvectors(hdf5::Handle const& file, fs::path const& path
          describe_id(formats::read_eigenvectors_id(file, path));
 }
 
+std::string describe_inserted(hdf5::Handle const& file, fs::path const& path) {
+  inputs::InsertedFile lines(path, "");
+  std::string text = fmt::format("{}: inserted lines\n", printable(path.string())) +
+                     formats::field("nt", formats::read_nt(file, path)) +
+                     formats::field("time boundary", name_of(formats::read_boundary(file, path))) +
+                     formats::field("gamma basis", name_of(formats::read_basis(file, path))) +
+                     describe_id(lines.eigenvectors_id());
+  auto const children = [&](std::string const& group) {
+    return hdf5::reading(path.string(), [&] { return hdf5::children(file, "/inserted/" + group); });
+  };
+  std::vector<std::string> groups{""};
+  for (int depth = 0; depth < 3; ++depth) {
+    for (auto const& group : std::exchange(groups, {})) {
+      for (auto const& name : children(group)) groups.push_back(group + name + '/');
+    }
+  }
+  for (auto const& group : groups) {
+    auto const pairs = children(group);
+    auto const* const first =
+        pairs.empty() ? nullptr : lines.open("/inserted/" + group + pairs.front());
+    if (first == nullptr) continue;
+    text += formats::field(
+        "line", fmt::format("{}: {} vectors; {}", printable(group.substr(0, group.size() - 1)),
+                            first->values.shape().back(), list_words(pairs)));
+  }
+  return text;
+}
+
 std::string describe_gauge_field(fs::path const& path) {
   auto const file = formats::open_gauge_file(path);
   return fmt::format("{}: gauge field\n", printable(path.string())) +
@@ -110,6 +141,7 @@ void inspect(fs::path const& path, std::ostream& out, bool values) {
   std::string text;
   if (has("/perambulator")) text += describe_perambulators(path);
   if (has("/meson") || has("/baryon")) text += describe_elementals(path);
+  if (has("/inserted")) text += describe_inserted(file, path);
   if (has("/eigenvectors")) text += describe_eigenvectors(file, path);
   if (text.empty()) text = formats::describe_propagators(file, path);
   if (text.empty()) {

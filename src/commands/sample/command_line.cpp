@@ -34,6 +34,8 @@ void add_settings(CLI::App& command, Settings& settings) {
   command.add_flag("--charm", settings.charm, "Add a charm quark");
   command.add_flag("--every-source", settings.every_source,
                    "Solve from every time slice, for diagrams in which quarks annihilate");
+  command.add_flag("--currents", settings.currents,
+                   "Add inserted lines, and three-point functions to the deck");
   add_number("--sources", &Settings::sources, "Source times in the deck, evenly spaced");
   add_number("--configs", &Settings::configs, "Number of configurations");
   add_number("--extent", &Settings::extent, "Sites along each axis of space");

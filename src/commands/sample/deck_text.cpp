@@ -28,7 +28,7 @@ operators:
   pion: pip(0,0,0)
   rho: rhop(0,0,0)
   N: proton(0,0,0)
-{operators}
+{operators}{currents}
 # Each is a matrix, with its operators at both the sink and the source.
 correlators:
   pion: {{operators: [pion]}}
@@ -36,10 +36,35 @@ correlators:
   nucleon: {{operators: [N]}}
 {correlators}
 # The files hold {stored}.
-time: {{sources: [{sources}], separations: {{first: 0, last: {last}}}}}
+time: {{sources: [{sources}], separations: {{first: 0, last: {last}}}{insertions}}}
 
 output: out/correlators_{{cfg}}.h5
 )";
+
+constexpr char const* currents_text = R"(
+# Lines through a current, and the currents. J4 is Wilson's conserved one, of the u quark.
+inserted:
+  - {quarks: [light, light], perambulators: "light_light_{cfg}.h5"}
+currents:
+  A3: -i * (current(ubar, g3*g5, u) - current(dbar, g3*g5, d))
+  V4: current(ubar, g4, u) - current(dbar, g4, d)
+  J4: current(ubar, g4, u, kernel=link_sum) + current(ubar, 1, u, kernel=link_difference)
+)";
+
+std::string three_point_text(Settings const& settings) {
+  auto const separations = insertions_of(settings).separations;
+  auto const entry = [&](char const* name, char const* keys) {
+    return fmt::format("  {}: {{{}, separations: [{}]}}\n", name, keys,
+                       fmt::join(separations, ", "));
+  };
+  auto text = entry("charge", R"x(operators: [pion], currents: ["J4(0,0,0)"], connected: true)x") +
+              entry("axial", R"x(operators: [N], currents: ["V4(0,0,0)", "A3(0,0,0)"])x");
+  if (settings.max_p2 == 0) return text;
+  return text +
+         entry(
+             "form_factor",
+             R"x(sink: [pion], source: [pion, pion_moving], currents: ["V4(0,0,0)", "V4(0,0,1)"])x");
+}
 }  // namespace
 
 std::string deck_text(Settings const& settings) {
@@ -58,6 +83,7 @@ std::string deck_text(Settings const& settings) {
     correlators += fmt::format("  {0}: {{operators: [{0}]}}\n", name);
   };
   if (settings.max_p2 > 0) add_correlator("rho_moving", "rhop(0,0,1)");
+  if (settings.max_p2 > 0 && settings.currents) add_correlator("pion_moving", "pip(0,0,1)");
   if (settings.strange) {
     hadrons += "  kp: meson(sbar, g5, u)\n";
     add_correlator("kaon", "kp(0,0,0)");
@@ -73,6 +99,7 @@ std::string deck_text(Settings const& settings) {
     operators +=
         "  pipi: pip(0,0,1) * pi0(0,0,-1) - pi0(0,0,1) * pip(0,0,-1)  # isospin 1, P wave\n";
   }
+  if (settings.currents) correlators += three_point_text(settings);
   using fmt::arg;
   return fmt::format(
       pattern,
@@ -85,6 +112,8 @@ std::string deck_text(Settings const& settings) {
       arg("rho", two_pions ? "rho, pipi" : "rho"), arg("correlators", correlators),
       arg("stored", settings.every_source ? "every source time" : "only these source times"),
       arg("sources", fmt::format("{}", fmt::join(source_times(settings), ", "))),
+      arg("currents", settings.currents ? currents_text : ""),
+      arg("insertions", settings.currents ? ", insertions: between" : ""),
       arg("last", settings.nt / 2));
 }
 }  // namespace quarkloom::commands

@@ -21,6 +21,7 @@ namespace {
 namespace fs = std::filesystem;
 constexpr int updates_to_thermalise = 50;
 constexpr int updates_between_configs = 5;
+constexpr char const* inserted_name = "light_light";
 
 fs::path file_of(fs::path const& folder, std::string const& kind, int config) {
   return folder / fmt::format("{}_{}.{}", kind, config, kind == "gauge" ? "lime" : "h5");
@@ -36,6 +37,7 @@ void check_targets(fs::path const& deck, Settings const& settings, Problems& pro
   for (int config = 1; config <= settings.configs; ++config) {
     check_name(file_of(folder, "eigenvectors", config));
     check_name(file_of(folder, "elementals", config));
+    if (settings.currents) check_name(file_of(folder, inserted_name, config));
     if (settings.has_gauge_files()) check_name(file_of(folder, "gauge", config));
     for (auto const& quark : quarks_of(settings)) check_name(file_of(folder, quark.name, config));
   }
@@ -51,14 +53,17 @@ std::vector<fs::path> missing_folders(fs::path const& folder) {
   return missing;
 }
 
-formats::PerambulatorData solve_quark(gauge::GaugeField const& field,
-                                      formats::EigenvectorData const& modes,
-                                      sample::Solves const& solves, Settings const& settings) {
-  if (!settings.free) return sample::perambulators(field, modes.values, solves, settings.threads);
+sample::Solved solve_quark(gauge::GaugeField const& field, formats::EigenvectorData const& modes,
+                           Quark const& quark, Settings const& settings) {
+  auto const& solves = quark.solves;
+  if (settings.currents && quark.name == "light")
+    return sample::with_inserted_lines(field, modes.values, solves, insertions_of(settings),
+                                       settings.threads);
+  if (!settings.free) return {sample::perambulators(field, modes.values, solves, settings.threads)};
   auto data = sample::perambulators(field, modes.values, {solves.kappa, solves.tolerance, {0}},
                                     settings.threads);
   sample::translate_in_time(data, solves.sources);
-  return data;
+  return {std::move(data)};
 }
 }  // namespace
 
@@ -106,9 +111,14 @@ fs::path write_sample(fs::path const& folder, Settings const& settings,
             [&](fs::path const& path) { make_elementals(created.back(), links, path); });
       auto const id = formats::eigenvectors_id(modes);
       for (auto const& quark : quarks_of(settings)) {
-        auto data = solve_quark(chain.field(), modes, quark.solves, settings);
-        data.eigenvectors_id = id;
-        write(quark.name, [&](fs::path const& path) { formats::write_perambulators(path, data); });
+        auto solved = solve_quark(chain.field(), modes, quark, settings);
+        solved.perambulators.eigenvectors_id = solved.inserted.eigenvectors_id = id;
+        write(quark.name, [&](fs::path const& path) {
+          formats::write_perambulators(path, solved.perambulators);
+        });
+        if (!solved.inserted.lines.empty())
+          write(inserted_name,
+                [&](fs::path const& path) { formats::write_inserted(path, solved.inserted); });
       }
       progress.advance(fmt::format("configuration {}, plaquette {:.4f}", config,
                                    gauge::plaquette(chain.field())));

@@ -97,7 +97,14 @@ std::size_t bytes_needed(Settings const& settings) {
   std::size_t const rows = stored_sources(settings).size() * settings.nt;
   std::size_t const values =
       rows * physics::spins * physics::spins * n * n + sites * gauge::colours * n;
-  return copies * values * sizeof(Complex) + sites * links_per_site * sizeof(gauge::ColourMatrix) +
+  // Up to four separations with eight lines, and the solutions from the source times.
+  std::size_t const with_currents =
+      settings.currents ? settings.sources * physics::spins * n *
+                              (copies * 32 * (settings.nt / 4 + 3) * physics::spins * n +
+                               sites * sample::components)
+                        : 0;
+  return (copies * values + with_currents) * sizeof(Complex) +
+         sites * links_per_site * sizeof(gauge::ColourMatrix) +
          settings.threads * sample::solver_bytes(sites);
 }
 }  // namespace
@@ -116,6 +123,19 @@ void check(Settings const& settings, std::size_t memory, Problems& problems) {
 
 std::vector<int> source_times(Settings const& settings) {
   return evenly_spaced(settings.sources, settings.nt);
+}
+
+sample::Insertions insertions_of(Settings const& settings) {
+  // g4, and g3 g5 up to its sign.
+  sample::Insertions insertions{source_times(settings), {}, {{"local", 8}, {"local", 11}}};
+  if (settings.max_p2 > 0)
+    insertions.local.insert(insertions.local.end(),
+                            {{"local", 8, {0, 0, 1}}, {"local", 8, {0, 0, -1}}});
+  // A line half way round the lattice would be its own way back.
+  int const last = std::min(settings.nt / 4 + 2, settings.nt / 2 - 1);
+  for (int separation = std::max(1, last - 3); separation <= last; ++separation)
+    insertions.separations.push_back(separation);
+  return insertions;
 }
 
 std::vector<Quark> quarks_of(Settings const& settings) {

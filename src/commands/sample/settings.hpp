@@ -5,7 +5,7 @@
 
 #include "core/error.hpp"
 #include "gauge/stout.hpp"
-#include "sample/perambulators.hpp"
+#include "sample/inserted_lines.hpp"
 
 namespace quarkloom::commands {
 inline constexpr double ensemble_beta = 5.6;
@@ -26,6 +26,7 @@ struct Settings {
   int threads = 1;
   bool keeps_links = false;
   int derivatives = 0, baryon_derivatives = 0;
+  bool currents = false;
 
   [[nodiscard]] bool has_gauge_files() const {
     return keeps_links || derivatives + baryon_derivatives > 0;
@@ -45,6 +46,9 @@ void check(Settings const& settings, std::size_t memory, Problems& problems);
 
 /// Those of the deck. With `every_source`, the files have more.
 [[nodiscard]] std::vector<int> source_times(Settings const& settings);
+
+/// Of the light quark, with `currents`.
+[[nodiscard]] sample::Insertions insertions_of(Settings const& settings);
 
 struct Quark {
   std::string name, flavors;

@@ -6,9 +6,13 @@
 #include <cstddef>
 #include <cstring>
 
+#include "core/vector_units.hpp"
+
 // nvcc lacks GCC's vector types, even in host code.
 #ifdef __CUDACC__
 #define QUARKLOOM_HAS_VECTOR_TYPES 0
+#undef QUARKLOOM_FOR_EACH_VECTOR_UNIT
+#define QUARKLOOM_FOR_EACH_VECTOR_UNIT
 #define QUARKLOOM_BODY __host__ __device__ __forceinline__
 #define QUARKLOOM_UNROLL _Pragma("unroll")
 #define QUARKLOOM_KEEP_LOOP _Pragma("unroll 1")
@@ -26,15 +30,6 @@
 #else
 #define QUARKLOOM_ON_DEVICE 0
 #define QUARKLOOM_GENERATION 0
-#endif
-
-// One binary uses the widest vectors of whichever processor runs it. Sanitized builds cannot.
-#if defined(__x86_64__) && QUARKLOOM_HAS_VECTOR_TYPES && !defined(__SANITIZE_THREAD__) && \
-    !defined(__SANITIZE_ADDRESS__)
-#define QUARKLOOM_FOR_EACH_VECTOR_UNIT \
-  __attribute__((target_clones("arch=x86-64-v4", "arch=x86-64-v3", "default")))
-#else
-#define QUARKLOOM_FOR_EACH_VECTOR_UNIT
 #endif
 
 namespace quarkloom::kernels {
