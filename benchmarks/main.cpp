@@ -3,6 +3,7 @@
 
 #include <CLI/CLI.hpp>
 #include <algorithm>
+#include <array>
 #include <iostream>
 
 #include "campaign/compile.hpp"
@@ -64,7 +65,8 @@ int main(int argc, char** argv) try {
   double scale = 1;
   CLI::App app("Times quarkloom on random inputs of realistic sizes");
   add_choice(app, "--sections", section_names, sections, kernel_tables);
-  add_choice(app, "--workloads", workload_names, workloads, all_studies());
+  add_choice(app, "--workloads", workload_names, workloads, std::array{nucleon_charges()},
+             all_studies());
   app.add_option("--repeats", repeats, "Runs of which the fastest counts")
       ->check(CLI::Range(1, 100));
   app.add_option("--scale", scale, "Multiplies the number of vectors")->check(CLI::Range(0.1, 8.0));

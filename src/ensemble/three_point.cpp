@@ -36,6 +36,14 @@ ThreePointData from_record(results::Ensemble const& ensemble, std::size_t which,
                       record.sources};
   for (auto const& name : currents) data.currents.push_back({name, momenta_in(name)});
   data.is_summed = insertions.kind == physics::Insertions::Kind::summed;
+  data.may_smear_ends_apart = ensemble.identity.contains({provenance::Aspect::lattice});
+  for (auto const& name : input.operators) {
+    if (std::ranges::count(data.sinks, name) + std::ranges::count(data.sources, name) > 0) continue;
+    throw InputError(Problem{"--operators",
+                             fmt::format("{} has no operator {}", record.name, printable(name)),
+                             fmt::format("its sinks are {}, and its sources {}",
+                                         list_words(data.sinks), list_words(data.sources))});
+  }
   std::size_t const size = insertions.times.size() * separations.size();
   std::map<std::pair<int, int>, std::size_t> positions;
   for (std::size_t k = 0; k < size; ++k) {
@@ -112,6 +120,7 @@ ThreePointData from_keys(results::DataSet const& set, analysis::Data const& sink
   ThreePointData data{pattern,    sink.configs,
                       sink.sinks, source.sources,
                       {{"J"}},    pattern.find(separation_mark) == std::string::npos};
+  data.may_smear_ends_apart = true;
   auto const& first = set.at(filled(sink.name, sink.sinks[0], sink.sources[0]));
   std::vector<Columns> elements;
   std::set<std::string> patterns;

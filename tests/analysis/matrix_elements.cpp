@@ -6,6 +6,7 @@
 #include <map>
 
 #include "analysis/ensemble.hpp"
+#include "analysis/three_point/blocks.hpp"
 #include "support/failures.hpp"
 
 namespace quarkloom::analysis {
@@ -19,6 +20,7 @@ struct SyntheticCurrent {
   std::vector<std::vector<Complex>> elements;  // [sink state][source state]
   std::vector<int> separations{6, 8, 10, 12};
   bool is_summed = false;
+  double mirror = 0;  // of a sum's way round the lattice
 
   [[nodiscard]] Complex exact(std::size_t a, std::size_t b, int separation, int insertion) const {
     Complex sum;
@@ -46,6 +48,8 @@ struct SyntheticCurrent {
       for (auto const [separation, insertion] : data.times) {
         Complex value = exact(a, b, separation, insertion);
         for (int s = 1; is_summed && s < separation; ++s) value += exact(a, b, separation, s);
+        int const back = two_point.period - separation;
+        for (int s = 0; mirror != 0 && s < back; ++s) value += mirror * exact(a, b, back, s);
         own = 0.8 * own + 0.6 * gaussian();
         Complex const plain = two_point.exact(a, b, separation);
         Complex const shared =
@@ -143,6 +147,55 @@ TEST(MatrixElements, BetweenLevelsComeFromTheGevp) {
         << name_of(element);
   }
   EXPECT_EQ(seen, expected.size());
+}
+
+TEST(MatrixElements, OfAMesonsSumAllowForItsWayRound) {
+  for (double const mirror : {1, -1}) {
+    SyntheticCurrent truth{{.times = 17,
+                            .period = 32,
+                            .energies = {0.25, 0.8},
+                            .overlaps = {{1.0, 0.8}},
+                            .noise = 0.005},
+                           {{1.0, 0.2}, {0.2, 0.9}},
+                           {1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16},
+                           true,
+                           mirror};
+    auto const element = truth.analysed(1).all.at(0);
+    EXPECT_NEAR(element.value.value, 1, 4 * element.value.error);
+    EXPECT_LT(element.value.error, 0.05);
+    EXPECT_FALSE(element.summed);
+  }
+}
+
+TEST(MatrixElements, KeepAPartThatOnlyTheMeanOfItsPointsShows) {
+  SyntheticCurrent const truth{{.energies = {0.4}, .overlaps = {{1.0}}, .noise = 0.02},
+                               {{0.002 + 1.0i}},
+                               {4, 5, 6, 7, 8, 9, 10, 11, 12}};
+  EXPECT_EQ(truth.analysed(1).all.size(), 2);
+}
+
+TEST(MatrixElements, NameWhatTheyDoNotUseOrTrust) {
+  auto truth = nucleon(1);
+  truth.two_point.times = 11;
+  auto const beside = truth.two_point.draw(1);
+  auto const results = analyze(beside, {.lanczos = false});
+  std::vector<State> const states{{"N", results.fit[0], results.chain, {1}}};
+  auto data = truth.draw(beside, 1);
+  data.values[3] *= 1000;
+  EXPECT_THAT(matrix_elements(data, states, states, {}).notes,
+              testing::ElementsAre(HasSubstr("separation 12"), HasSubstr("kept: 1000 ")));
+}
+
+TEST(MatrixElements, TakeBlocksThatDoNotMixApart) {
+  auto const data = Synthetic{.energies = {0.3, 0.3, 0.6},
+                              .overlaps = {{1.0, 0, 0.3}, {0, 1.0, 0}, {0.2i, 0, 1.0}}}
+                        .draw(1);
+  using Names = std::vector<std::string>;
+  std::vector<std::optional<physics::Momentum>> momenta(3);
+  EXPECT_THAT(blocks_of(data, momenta),
+              testing::ElementsAre(Names{data.sinks[0], data.sinks[2]}, Names{data.sinks[1]}));
+  momenta[2] = {0, 0, 1};
+  EXPECT_EQ(blocks_of(data, momenta).size(), 3);
 }
 
 TEST(MatrixElements, RefuseWhatGivesNone) {

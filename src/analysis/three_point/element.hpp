@@ -33,6 +33,11 @@ struct Element {
   /// Over the root of the two-point functions at the same separation, whose noise it shares.
   std::vector<Observable> values;
 
+  /// The period, if this is a sum that also takes in a meson's way round the lattice; or else 0.
+  [[nodiscard]] int period_of_sum() const {
+    return is_summed && sink->shape.mirror != 0 ? sink->shape.period : 0;
+  }
+
   [[nodiscard]] bool has_one_state() const {
     return sink->state->level.series == source->state->level.series;
   }

@@ -261,8 +261,9 @@ double scale_of(Element const& element, MatrixElement const& result) {
     points.insert(points.end(), curve.points.begin(), curve.points.end());
   for (std::size_t k = 0; points.empty() && k < element.values.size(); ++k) {
     auto const [value, error] = element.chain.estimate(element.values[k]);
+    double const terms = element.is_summed ? std::max(1, element.times[k].separation) : 1;
     if (k + 1 == element.values.size() || std::abs(value) > 3 * error)
-      points.push_back({0, value, error});
+      points.push_back({0, value / terms, error / terms});
   }
   double scale = 3 * std::ranges::min(points, {}, &Point::error).error;
   for (auto const& point : points) scale = std::max(scale, std::abs(point.value) - 2 * point.error);

@@ -1,16 +1,20 @@
 #include "analysis/three_point/matrix_elements.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <array>
 #include <cmath>
 #include <functional>
 #include <iterator>
+#include <set>
 
+#include "analysis/flags.hpp"
 #include "analysis/three_point/joint_fit.hpp"
 #include "analysis/three_point/ratios.hpp"
 #include "core/in_parallel.hpp"
+#include "core/text.hpp"
 
 namespace quarkloom::analysis {
 namespace {
@@ -64,6 +68,8 @@ Element element_of(ThreePointData const& data, Combination const& which, Rows co
   for (std::size_t k = 0; k < data.times.size(); ++k) {
     int const separation = data.times[k].separation;
     if (!sink->values.contains(separation) || !source->values.contains(separation)) continue;
+    // An odd sum that was folded is zero half way round, and has no error there.
+    if (std::ranges::all_of(rows, [&](auto const& row) { return row[k] == 0; })) continue;
     element.times.push_back(data.times[k]);
     element.values.push_back(
         times_power(times_power(mean_of(rows, k), sink->values.at(separation), -0.5),
@@ -72,13 +78,40 @@ Element element_of(ThreePointData const& data, Combination const& which, Rows co
   return element;
 }
 
-/// The median of the values in their errors. Rounding beside a part of the size `largest` is none.
+/// In errors: the values' median, or their mean. Rounding beside a part of the size `largest` is
+/// no signal.
 double signal_of(Element const& element, double largest) {
+  if (element.values.empty()) return 0;
+  double const round_off = 1e-6 * largest;
   std::vector<double> sigmas{0};
-  for (auto const& value : element.values)
-    sigmas.push_back(std::abs(value.value) / (element.chain.binned_error(value) + 1e-6 * largest));
+  Observable sum;
+  double rounding_of_sum = 0;
+  for (auto const& value : element.values) {
+    double const error = element.chain.binned_error(value) + round_off;
+    sigmas.push_back(std::abs(value.value) / error);
+    sum.add(1 / error, value);
+    rounding_of_sum += round_off / error;
+  }
   std::ranges::sort(sigmas);
-  return sigmas[sigmas.size() / 2];
+  return std::max(sigmas[sigmas.size() / 2],
+                  std::abs(sum.value) / (element.chain.binned_error(sum) + rounding_of_sum));
+}
+
+/// Without those at which no data of this kind would count.
+std::vector<int> unused_separations(ThreePointData const& data, Element const& element) {
+  std::set<int> unused;
+  for (auto const [separation, insertion] : data.times) {
+    if (!data.is_summed && separation > 1) unused.insert(separation);
+  }
+  for (auto const [separation, insertion] : element.times) unused.erase(separation);
+  return {unused.begin(), unused.end()};
+}
+
+std::vector<Flag> flags_of(ThreePointData const& data, Rows const& rows, Options const& options) {
+  std::vector<int> separations;
+  for (auto const [separation, insertion] : data.times) separations.push_back(separation);
+  std::array const series{Series(data.name, {}, std::move(separations), rows)};
+  return exceptional_configs(series, data.configs, options.flag_threshold);
 }
 
 std::vector<MatrixElement> parts_of(ThreePointData const& data, Combination const& which,
@@ -105,7 +138,9 @@ std::vector<MatrixElement> parts_of(ThreePointData const& data, Combination cons
         .has_upper_bound = sink.level.is_upper_bound || source.level.is_upper_bound,
         .chain = parts.at(k).chain,
         .sink_energy = sink.level.energy,
-        .source_energy = source.level.energy};
+        .source_energy = source.level.energy,
+        .unused_separations = unused_separations(data, parts.at(k)),
+        .flagged = flags_of(data, rows.at(k), options)};
     add_ratios(parts.at(k), result);
     if (!fit_jointly(parts.at(k), options, result)) continue;
     result.value = result.chain.estimate(result.observable);
@@ -143,6 +178,39 @@ void add_notes(MatrixElement const& element, std::vector<std::string>& notes) {
     notes.emplace_back(
         "With one separation, only the priors tell a matrix element from those of higher states.");
   }
+  if (!element.unused_separations.empty()) {
+    notes.push_back(fmt::format(
+        "Not used between {} and {}: separation {}. It must be at most half the period, with a "
+        "signal in both two-point functions.",
+        element.sink, element.source, fmt::join(element.unused_separations, ", ")));
+  }
+}
+
+/// Those that concern all elements.
+void add_notes(ThreePointData const& data, MatrixElements& found) {
+  std::set<Config> flagged;
+  std::vector<std::string> unused;
+  for (auto const& current : data.currents) unused.push_back(current.name);
+  for (auto const& element : found.all) {
+    for (auto const& flag : element.flagged) flagged.insert(flag.config);
+    std::erase(unused, element.current);
+  }
+  if (!flagged.empty()) {
+    found.notes.push_back(
+        fmt::format("Exceptional configurations, which were kept: {} (see --exclude).",
+                    join_configs(std::vector(flagged.begin(), flagged.end()), ", ")));
+  }
+  if (!unused.empty()) {
+    found.notes.push_back(
+        fmt::format("No element with a signal conserves momentum with {}.", list_words(unused)));
+  }
+  if (data.may_smear_ends_apart && std::ranges::any_of(found.all, [](auto const& element) {
+        return element.sink != element.source;
+      })) {
+    found.notes.emplace_back(
+        "Between different states, sources and sinks must be smeared alike. Otherwise only the "
+        "geometric mean of the two directions is right.");
+  }
 }
 }  // namespace
 
@@ -170,14 +238,16 @@ MatrixElements matrix_elements(ThreePointData const& data, std::span<State const
   in_parallel(options.threads, combinations.size(),
               [&](std::size_t k) { parts[k] = parts_of(data, combinations[k], options); });
 
-  MatrixElements found{data.name, data.configs};
+  MatrixElements found{.name = data.name, .configs = data.configs, .is_summed = data.is_summed};
   for (auto& own : parts) std::ranges::move(own, std::back_inserter(found.all));
   if (found.all.empty()) {
     throw InputError(
         Problem{data.name,
                 "it vanishes, or has too few times at which the two-point functions have a signal",
-                "use separations up to half the period that the two-point functions have too, with "
-                "insertions between source and sink"});
+                options.fit_start || options.t_min
+                    ? "keep --fit-start and --t-min to half the longest separation"
+                    : "use separations up to half the period that the two-point functions have "
+                      "too, with insertions between source and sink"});
   }
   if (auto const lacking =
           std::ranges::count_if(parts, [](auto const& own) { return own.empty(); });
@@ -187,7 +257,7 @@ MatrixElements matrix_elements(ThreePointData const& data, std::span<State const
                     "separations: {} elements.",
                     lacking));
   for (auto const& element : found.all) add_notes(element, found.notes);
-  found.notes.erase(std::unique(found.notes.begin(), found.notes.end()), found.notes.end());
+  add_notes(data, found);
   return found;
 }
 

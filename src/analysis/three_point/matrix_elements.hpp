@@ -24,9 +24,10 @@ struct ThreePointData {
   std::vector<Config> configs;
   std::vector<std::string> sinks, sources;
   std::vector<Current> currents;
-  bool is_summed = false;            // over all insertion times
-  std::vector<InsertionTime> times;  // sorted, and none outside source and sink
-  std::vector<Complex> values;       // [configuration, sink, source, current, time], reweighted
+  bool is_summed = false;             // over all insertion times
+  std::vector<InsertionTime> times;   // sorted, and none outside source and sink
+  std::vector<Complex> values;        // [configuration, sink, source, current, time], reweighted
+  bool may_smear_ends_apart = false;  // so that an operator's overlaps differ at sink and source
 };
 
 /// A level of a two-point function, at one end of a three-point function.
@@ -67,6 +68,8 @@ struct MatrixElement {
   std::optional<Estimate> divided;  // see divide()
   std::vector<RatioCurve> ratios;
   std::vector<Point> slopes;  // of the summed ratio, from each separation to the next
+  std::vector<int> unused_separations;
+  std::vector<Flag> flagged;
 };
 
 /// "Im <N| A3(0,0,0) |N>".
@@ -77,6 +80,7 @@ struct MatrixElements {
   std::vector<Config> configs;
   std::vector<MatrixElement> all;
   std::vector<std::string> notes;
+  bool is_summed = false;
 };
 
 /// Of each two states and each current that conserve momentum. Throws InputError if there are none,

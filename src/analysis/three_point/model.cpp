@@ -37,24 +37,45 @@ double ThreePointModel::End::excess(int time) const {
   return sum + constant * std::sqrt(round_trip);
 }
 
+double ThreePointModel::Values::sum(int separation) const {
+  double const tilt = std::exp((source.energy - sink.energy) / 2);
+  double total = 0;
+  for (auto element = elements.begin(); auto const& left : sink.terms) {
+    double const after = left.at(1) * tilt;
+    for (auto const& right : source.terms) {
+      double const before = right.at(1) / tilt;
+      double inner = 0;
+      double power = 1;
+      for (int insertion = 1; insertion < separation; ++insertion) {
+        power *= before;
+        inner = (inner + power) * after;
+      }
+      total += *element++ * inner;
+    }
+  }
+  double const whole = std::pow(tilt, separation);
+  auto next = outside.begin();
+  for (auto const& term : sink.terms) total += *next++ * term.at(separation) * whole;
+  for (auto const& term : source.terms) total += *next++ * term.at(separation) / whole;
+  return total;
+}
+
 double ThreePointModel::Values::three_point(InsertionTime time) const {
-  int const separation = time.separation;
-  auto const at = [&](int insertion) {
-    double sum = 0;
+  auto const [separation, insertion] = time;
+  double value = 0;
+  if (is_summed) {
+    int const back = sink.shape->period - separation;
+    value = sum(separation);
+    if (mirror != 0)
+      value +=
+          mirror * sum(back) * std::exp((sink.energy + source.energy) * (separation - back) / 2);
+  } else {
     for (auto element = elements.begin(); auto const& left : sink.terms) {
       double row = 0;
       for (auto const& right : source.terms) row += *element++ * right.at(insertion);
-      sum += row * left.at(separation - insertion);
+      value += row * left.at(separation - insertion);
     }
-    return sum * std::exp((sink.energy - source.energy) * (insertion - 0.5 * separation));
-  };
-  double value = is_summed ? 0 : at(time.insertion);
-  if (is_summed) {
-    for (int insertion = 1; insertion < separation; ++insertion) value += at(insertion);
-    double const tilt = std::exp((source.energy - sink.energy) * 0.5 * separation);
-    auto next = outside.begin();
-    for (auto const& term : sink.terms) value += *next++ * term.at(separation) * tilt;
-    for (auto const& term : source.terms) value += *next++ * term.at(separation) / tilt;
+    value *= std::exp((sink.energy - source.energy) * (insertion - 0.5 * separation));
   }
   return value / std::sqrt(sink.excess(separation) * source.excess(separation));
 }
@@ -66,7 +87,8 @@ ThreePointModel::ThreePointModel(Element const& element, int states, double scal
   std::size_t const sinks = end_at(*element.sink, next).terms.size();
   std::size_t const sources =
       element.has_one_state() ? sinks : end_at(*element.source, next).terms.size();
-  size_ = (next - zeros.data()) + sinks * sources + (element.is_summed ? sinks + sources : 0);
+  size_ = (next - zeros.data()) + sinks * sources + (element.is_summed ? sinks + sources : 0) +
+          (element.period_of_sum() > 0 ? 1 : 0);
 }
 
 ThreePointModel::End ThreePointModel::end_at(TwoPoint const& side, double const*& next) const {
@@ -128,6 +150,8 @@ ThreePointModel::Values ThreePointModel::at(std::span<double const> parameters) 
       values.outside.push_back(scale_ * width * *next++);
     }
   }
+  // It is +1 or -1, as the current is even or odd in time, which only the data tell.
+  if (element_->period_of_sum() > 0) values.mirror = *next;
   return values;
 }
 }  // namespace quarkloom::analysis

@@ -44,8 +44,11 @@ class ThreePointModel {
     std::vector<double> elements;  // [sink term, source term]
     std::vector<double> outside;  // for each term of either end: what a sum has beyond the two ends
     bool is_summed = false;
+    double mirror = 0;              // a sum has this times itself at the period less the separation
     std::size_t first_element = 0;  // among the parameters
 
+    /// Over all insertion times on one way, without the lowest states' exponentials.
+    [[nodiscard]] double sum(int separation) const;
     /// As Element::values.
     [[nodiscard]] double three_point(InsertionTime time) const;
   };

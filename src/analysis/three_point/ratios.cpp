@@ -21,6 +21,13 @@ bool have_one_energy(Element const& element) {
   return std::abs(value) <= 3 * error;
 }
 
+/// Whether a meson's way round the lattice changes a sum's slope by more than a percent.
+bool feels_the_period(Element const& element, int separation) {
+  int const back = element.period_of_sum() - separation;
+  return back > 0 &&
+         back * std::exp(element.sink->state->level.energy.value * (separation - back)) > 0.01;
+}
+
 void add_slopes(std::map<int, Observable> const& sums, Chain const& chain, MatrixElement& result) {
   if (sums.size() < 2) return;
   for (auto early = sums.begin(), late = std::next(early); late != sums.end(); early = late++) {
@@ -71,7 +78,8 @@ void add_ratios(Element const& element, MatrixElement& result) {
     if (!factor) continue;
     auto const ratio = times_power(element.values[k], *factor, 1);
     if (element.is_summed) {
-      if (have_one_energy(element)) sums[separation] = ratio;
+      if (have_one_energy(element) && !feels_the_period(element, separation))
+        sums[separation] = ratio;
       continue;
     }
     if (insertion == 0 || insertion == separation) continue;
@@ -88,6 +96,8 @@ void add_ratios(Element const& element, MatrixElement& result) {
   }
   if (!element.is_summed)
     std::erase_if(sums, [&](auto const& sum) { return inner[sum.first] != sum.first - 1; });
+  // The first few separations hold mostly excited states.
+  if (element.period_of_sum() > 0 && sums.size() < 8) return;
   add_slopes(sums, element.chain, result);
 }
 }  // namespace quarkloom::analysis

@@ -163,7 +163,8 @@ std::string tabulate(analysis::MatrixElements const& correlator) {
     if (each.divided) table.back().push_back(cell(each.divided));
   }
   std::string text =
-      fmt::format("Matrix elements of {}\n{}", printable(correlator.name), aligned(table));
+      fmt::format("Matrix elements of {}{}\n{}", printable(correlator.name),
+                  correlator.is_summed ? ", a sum over all insertion times" : "", aligned(table));
   if (std::ranges::any_of(correlator.all, &analysis::MatrixElement::has_upper_bound))
     text += "  * One of the two levels is only an upper bound, and so may be no single state.\n";
   for (auto const& note : correlator.notes) text += "  Note: " + printable(note) + '\n';

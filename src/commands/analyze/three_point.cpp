@@ -4,9 +4,11 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <cmath>
 #include <utility>
 
 #include "analysis/series.hpp"
+#include "analysis/three_point/blocks.hpp"
 #include "core/text.hpp"
 
 namespace quarkloom::commands {
@@ -23,7 +25,7 @@ class StateFinder {
     std::vector<std::string> lacking;
     std::vector<analysis::State> states;
     for (auto const& choice : files_->two_point_functions(data, side, lacking))
-      add_states(choice, side == physics::Side::sink ? data.sinks : data.sources, states);
+      add_blocks(choice, side == physics::Side::sink ? data.sinks : data.sources, states, notes);
     if (lacking.empty()) return states;
     auto const cause = fmt::format("no two-point function has these of its {}s at both ends: {}",
                                    name_of(side), list_words(lacking));
@@ -35,12 +37,15 @@ class StateFinder {
   }
 
  private:
+  static std::string title_of(ensemble::TwoPointChoice const& choice) {
+    return choice.operators.empty()
+               ? choice.correlator
+               : fmt::format("{} ({})", choice.correlator, fmt::join(choice.operators, ", "));
+  }
+
   analysis::Results const& results_of(ensemble::TwoPointChoice const& choice,
                                       analysis::Data const& data) {
-    bool const is_whole = choice.operators.empty();
-    auto const name =
-        is_whole ? choice.correlator
-                 : fmt::format("{} ({})", choice.correlator, fmt::join(choice.operators, ", "));
+    auto const name = title_of(choice);
     // --operators has cut those that were named.
     auto const& named = options_->input.operators.empty() ? findings_->named : findings_->needed;
     for (auto const* list : {&named, &std::as_const(findings_->needed)}) {
@@ -53,9 +58,44 @@ class StateFinder {
         .results;
   }
 
-  void add_states(ensemble::TwoPointChoice const& choice, std::vector<std::string> const& operators,
-                  std::vector<analysis::State>& states) {
+  void add_blocks(ensemble::TwoPointChoice const& choice, std::vector<std::string> const& operators,
+                  std::vector<analysis::State>& states, std::vector<std::string>& notes) {
     auto const data = files_->load(choice.correlator, choice.operators);
+    std::vector<std::optional<physics::Momentum>> momenta;
+    for (auto const& name : data.sinks) momenta.push_back(files_->momentum(name));
+    std::vector<std::vector<std::string>> blocks;
+    if (data.sinks == data.sources) blocks = analysis::blocks_of(data, momenta);
+    if (blocks.size() < 2) {
+      add_states(choice, data, operators, states, notes);
+      return;
+    }
+    for (auto const& block : blocks) {
+      try {
+        add_states({choice.correlator, block}, files_->load(choice.correlator, block), operators,
+                   states, notes);
+      } catch (analysis::NoEnergy const&) {
+        notes.push_back(fmt::format("The elements of {} are left out, since it gives no energy.",
+                                    title_of({choice.correlator, block})));
+      }
+    }
+  }
+
+  static void note_equal_levels(std::string const& title, analysis::Results const& results,
+                                std::vector<std::string>& notes) {
+    for (std::size_t k = 1; k < results.fit.size(); ++k) {
+      auto gap = results.fit[k].observable;
+      gap.add(-1, results.fit[k - 1].observable);
+      if (std::abs(gap.value) > 3 * results.chain.statistical_error(gap)) continue;
+      notes.push_back(fmt::format(
+          "Levels {} and {} of {} have one energy within errors, so noise may have mixed them, "
+          "which their elements' errors do not show. Pick fewer operators with --operators.",
+          k - 1, k, title));
+    }
+  }
+
+  void add_states(ensemble::TwoPointChoice const& choice, analysis::Data const& data,
+                  std::vector<std::string> const& operators, std::vector<analysis::State>& states,
+                  std::vector<std::string>& notes) {
     auto const& results = results_of(choice, data);
     if (data.sinks != data.sources || (data.sinks.size() > 1 && !results.gevp)) {
       throw InputError(
@@ -63,10 +103,11 @@ class StateFinder {
                   "this is no hermitian matrix, and so gives no states for a three-point function",
                   "pick one operator with --operators"});
     }
+    note_equal_levels(title_of(choice), results, notes);
     for (std::size_t k = 0; k < results.fit.size(); ++k) {
       auto const& level = results.fit[k];
       auto& state = states.emplace_back(analysis::State{
-          results.gevp ? fmt::format("{} {}", choice.correlator, k) : data.sinks[0], level,
+          results.gevp ? fmt::format("{} {}", title_of(choice), k) : data.sinks[0], level,
           results.chain, analysis::Vector(operators.size()),
           files_->momentum(data.sinks[level.leading]), !results.gevp && is_negative(data, level)});
       for (std::size_t op = 0; op < data.sinks.size(); ++op)
@@ -124,7 +165,11 @@ void find_matrix_elements(std::vector<std::string> const& names,
       auto const sources = finder.states_at(physics::Side::source, data, notes);
       auto& found = findings.matrix_elements.emplace_back(
           analysis::matrix_elements(data, sinks, sources, options.method));
-      found.notes.insert(found.notes.begin(), notes.begin(), notes.end());
+      notes.insert(notes.end(), found.notes.begin(), found.notes.end());
+      found.notes.clear();
+      for (auto const& note : notes) {
+        if (std::ranges::count(found.notes, note) == 0) found.notes.push_back(note);
+      }
     });
   }
   if (!options.divisor.empty())

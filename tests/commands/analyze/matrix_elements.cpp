@@ -47,6 +47,7 @@ TEST(AnalyzeCurrents, TakesADataSet) {
                             "--samples", folder / "samples.h5"});
   ASSERT_EQ(outcome.status, 0) << outcome.err;
   EXPECT_THAT(outcome.out, HasSubstr("Re <light| J |heavy>"));
+  EXPECT_THAT(outcome.out, HasSubstr("smeared alike"));
   auto const element = nlohmann::json::parse(
       read_text(folder / "report.json"))["matrix_elements"]["T{T}.decay"]["elements"][0];
   for (auto const& each : {element, element["ratio"], element["summed"]})
@@ -83,6 +84,9 @@ TEST(AnalyzeCurrents, FindsTheTwoPointFunctionsOfASample) {
   EXPECT_NEAR(report["matrix_elements"]["charge"]["elements"][0]["value"].get<double>(), 1, 0.05);
   EXPECT_THAT(run_program({"analyze", folder / "out", "--sink", "pion"}).err,
               HasSubstr("describes a data set"));
+  EXPECT_THAT(
+      run_program({"analyze", folder / "out", "--correlator", "charge", "--operators", "Q"}).err,
+      HasSubstr("has no operator Q"));
 
   auto deck = read_text(folder / "deck.yaml");
   write_text(folder / "deck.yaml", deck.replace(deck.find("  pion: {"), 1, "#"));
