@@ -94,8 +94,7 @@ study::Compiled compile(Task const& task, std::optional<std::span<std::size_t co
   int const nt = lattice.geometry.nt;
   try {
     study::Compiled compiled;
-    auto dag = graph::plan(needed_networks(study, quantities, compiled),
-                           study.method().extents(lattice), savings);
+    auto dag = study.method().plan(needed_networks(study, quantities, compiled), lattice, savings);
     if (auto& plan = compiled.insertions)
       dag = study.method().with_insertions(std::move(dag), *plan,
                                            study::InsertionRun(*plan, pairs, nt).most_steps());
@@ -106,9 +105,15 @@ study::Compiled compile(Task const& task, std::optional<std::span<std::size_t co
   } catch (graph::RankError const& error) {
     throw InputError(Problem{study.place(), fmt::format("the correlators need {}", error.what()),
                              "use fewer baryons in an operator"});
+  } catch (wick::LimitError const& error) {
+    throw InputError(Problem{study.place(), fmt::format("the correlators need {}", error.what()),
+                             "split the correlators over several decks"});
   } catch (graph::SizeError const& error) {
     throw InputError(Problem{study.place(), fmt::format("the correlators need {}", error.what()),
-                             "use fewer momenta, or split the correlators over several decks"});
+                             study.pools().empty()
+                                 ? "use fewer momenta, or split the correlators over several decks"
+                                 : "give the kinds of line smaller pools of their own, or split "
+                                   "the correlators over several decks"});
   } catch (exec::BudgetError const& error) {
     throw InputError(too_little(error, constraints));
   }

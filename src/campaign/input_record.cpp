@@ -5,10 +5,12 @@
 
 #include <algorithm>
 
+#include "core/digest.hpp"
 #include "core/text.hpp"
 #include "inputs/input_paths.hpp"
 #include "provenance/file_stamp.hpp"
 #include "study/needs.hpp"
+#include "study/stochastic/pools.hpp"
 #include "study/three_point/needs.hpp"
 
 namespace quarkloom::campaign {
@@ -34,6 +36,11 @@ fs::path file_at(deck::PathPattern const& path, Config const& config, int source
   return files ? files->at(source_time) : path.at(config);
 }
 
+bool is_missing(fs::path const& path) {
+  std::error_code ignored;
+  return fs::status(path, ignored).type() == fs::file_type::not_found;
+}
+
 /// Without the deck's folder, so that a campaign can be moved as a whole.
 std::string as_written(deck::PathPattern path, Config const& config, int source_time = 0) {
   path.folder.clear();
@@ -46,6 +53,8 @@ std::string describe(formats::Layout const& layout, std::optional<int> vectors) 
   text += fmt::format(", {} {} {} [{}]", layout.format->name, name_of(layout.boundary),
                       layout.derivatives, fmt::join(layout.shape, " "));
   for (auto const& p : layout.momenta) text += fmt::format(" {}", fmt::join(p, ","));
+  if (layout.dilution) text += ", " + name_of(*layout.dilution);
+  if (layout.lattice) text += fmt::format(", {}", fmt::join(*layout.lattice, " x "));
   return text;
 }
 
@@ -58,7 +67,7 @@ std::string describe(inputs::PropagatorNeeds const& quark) {
 
 bool is_untouched(provenance::Fingerprint const& recorded, ArrayLocation const& location) {
   return !recorded.stamp.empty() && recorded.origin == location.origin() &&
-         recorded.stamp == provenance::stamp_of(location.file());
+         recorded.stamp == location.stamp(provenance::stamp_of);
 }
 }  // namespace
 
@@ -76,6 +85,7 @@ Conflict::Conflict(fs::path const& place, std::string const& difference)
 std::optional<ArrayLocation> ArrayLocation::find(deck::Deck const& deck, Config const& config,
                                                  provenance::ArrayName const& name) {
   if (name.kind == Kind::inserted) return find_inserted(deck, config, name);
+  if (name.is_stochastic()) return find_stochastic(deck, config, name);
   ArrayLocation at;
   if (name.kind == Kind::elemental) {
     bool const apart = name.elemental.rank == 3 && deck.baryon_elementals;
@@ -87,7 +97,9 @@ std::optional<ArrayLocation> ArrayLocation::find(deck::Deck const& deck, Config 
     at.open_ = [file = at.file_, place = path.place, layout, elemental = name.elemental] {
       return inputs::InputArray(file, place, layout, elemental);
     };
-    at.file_ = inputs::elemental_file(at.file_, layout, name.elemental);
+    auto const files = inputs::elemental_files(at.file_, layout, name.elemental);
+    if (layout.format->elementals.files_of_slices != nullptr) at.slices_ = files;
+    if (!files.empty()) at.file_ = files.front();
     return at;
   }
   auto const* const quark = quark_of(deck, name.flavors);
@@ -132,9 +144,43 @@ std::optional<ArrayLocation> ArrayLocation::find_inserted(deck::Deck const& deck
   return at;
 }
 
+std::optional<ArrayLocation> ArrayLocation::find_stochastic(deck::Deck const& deck,
+                                                            Config const& config,
+                                                            provenance::ArrayName const& name) {
+  auto const* const quark = quark_of(deck, name.flavors);
+  auto const* const kind = std::ranges::find(physics::line_kinds, name.line);
+  if (quark == nullptr || kind == physics::line_kinds.end()) return {};
+  int const index = quark->pools.at(kind - physics::line_kinds.begin());
+  if (index == physics::no_pool) return {};
+  auto const& pool = deck.pools[index];
+  auto const paths = study::noise_paths(pool, config, name.noise);
+  bool const is_apart = name.kind == Kind::noise && !paths.random_vectors.empty();
+  ArrayLocation at;
+  at.file_ = is_apart ? paths.random_vectors : paths.solutions;
+  at.origin_ = as_written(is_apart ? pool.random_vectors : pool.solutions, config) +
+               describe(pool.layout, deck.vectors);
+  at.open_ = [paths, projector = name.kind == Kind::solution ? std::optional(name.source_time)
+                                                             : std::nullopt] {
+    return inputs::InputArray(paths, projector);
+  };
+  return at;
+}
+
+std::string ArrayLocation::stamp(std::function<std::string(fs::path const&)> const& of) const {
+  if (!slices_) return of(file_);
+  Digest digest;
+  for (auto const& slice : *slices_) {
+    if (is_missing(slice)) continue;
+    auto const own = of(slice);
+    if (own.empty()) return {};
+    digest << own;
+  }
+  return digest.hex();
+}
+
 bool ArrayLocation::is_gone() const {
-  std::error_code ignored;
-  return fs::status(file_, ignored).type() == fs::file_type::not_found;
+  return slices_ ? !slices_->empty() && std::ranges::all_of(*slices_, is_missing)
+                 : is_missing(file_);
 }
 
 std::string const& Stamps::before_reading(fs::path const& file) {
@@ -170,7 +216,8 @@ provenance::Fingerprints verified(provenance::Fingerprints recorded, deck::Deck 
       continue;
     }
     fingerprint.origin = location->origin();
-    fingerprint.stamp = stamps.before_reading(location->file());
+    fingerprint.stamp =
+        location->stamp([&](fs::path const& file) { return stamps.before_reading(file); });
     auto const array = location->open();
     for (auto const& [row, hash] : fingerprint.rows) {
       if (array.hash(row, deck.vectors) == hash) continue;

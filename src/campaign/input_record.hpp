@@ -33,6 +33,9 @@ class ArrayLocation {
                                                          provenance::ArrayName const& name);
 
   [[nodiscard]] std::filesystem::path const& file() const { return file_; }
+  /// Of all the files that it has: one, or one for each time slice. Empty if `of` gives one none.
+  [[nodiscard]] std::string stamp(
+      std::function<std::string(std::filesystem::path const&)> const& of) const;
   [[nodiscard]] std::string const& origin() const {
     return origin_;
   }  // as in provenance::Fingerprint
@@ -43,10 +46,14 @@ class ArrayLocation {
 
  private:
   ArrayLocation() = default;
+  [[nodiscard]] static std::optional<ArrayLocation> find_stochastic(
+      deck::Deck const& deck, Config const& config, provenance::ArrayName const& name);
   [[nodiscard]] static std::optional<ArrayLocation> find_inserted(
       deck::Deck const& deck, Config const& config, provenance::ArrayName const& name);
 
   std::filesystem::path file_;
+  std::optional<std::vector<std::filesystem::path>>
+      slices_;  // then `file_` is the first, if there is any
   std::string origin_;
   std::function<inputs::InputArray()> open_;
 };

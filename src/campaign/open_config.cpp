@@ -72,7 +72,8 @@ provenance::Fingerprints OpenConfig::fingerprints() const {
   for (auto& [name, fingerprint] : all) {
     auto const location = ArrayLocation::find(study_->deck(), work_->config, name).value();
     fingerprint.origin = location.origin();
-    fingerprint.stamp = stamps_.taken(location.file());
+    fingerprint.stamp =
+        location.stamp([&](std::filesystem::path const& file) { return stamps_.taken(file); });
   }
   if (earlier_) provenance::merge(all, earlier_->output.fingerprints);
   return all;

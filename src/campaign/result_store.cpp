@@ -87,6 +87,10 @@ study::Study const& ResultStore::compare(results::Output const& output,
   std::erase_if(wanted,
                 [&](auto const& entry) { return study_->identity().contains(entry.first); });
   wanted.insert(part.identity().begin(), part.identity().end());
+  std::erase_if(wanted, [&](auto const& entry) {
+    return entry.first.aspect == provenance::Aspect::dilution &&
+           !part.identity().contains({provenance::Aspect::noises, entry.first.subject});
+  });
   // A second stream gives the first its name.
   if (output.config.stream.empty()) wanted.erase({provenance::Aspect::stream});
   auto names = difference(wanted, output.identity);

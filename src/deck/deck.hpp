@@ -43,14 +43,25 @@ struct Quark {
   PathPattern perambulators;
   bool g5_hermitian = true;
   std::string place;
-  Propagator propagator;    // in place of perambulators, in a point-to-all deck
-  formats::Layout layout;   // of the perambulators
-  bool annihilates = true;  // whether its lines may start and end on one side
+  Propagator propagator;                        // in place of perambulators, in a point-to-all deck
+  formats::Layout layout;                       // of the perambulators
+  bool annihilates = true;                      // whether its lines may start and end on one side
+  physics::Pools pools = physics::exact_lines;  // indices into Deck::pools
+};
+
+/// The noises that some kinds of a quark's lines share.
+struct Pool {
+  int quark = 0;
+  std::string place;
+  PathPattern solutions, random_vectors;  // which may hold {noise}
+  std::vector<int> noises;                // sorted
+  formats::Layout layout;
 };
 
 struct Flavor {
   std::string name;
-  int quark = 0;  // index into Deck::quarks
+  int quark = 0;              // index into Deck::quarks
+  bool is_conjugate = false;  // a twisted-mass partner, whose lines are its quark's mirrored
 };
 
 struct NamedOperator {
@@ -187,6 +198,7 @@ struct Deck {
   std::vector<ThreePoint> three_point;
   std::vector<Inserted> inserted;
   std::string insertions_place;
+  std::vector<Pool> pools;
 
   /// Null if there is none. The last two tell only propagators apart.
   [[nodiscard]] Inserted const* find_inserted(std::array<int, 2> pair,

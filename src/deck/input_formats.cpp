@@ -85,9 +85,39 @@ bool read_generator_keys(Record const& record, formats::Layout& layout, Faults& 
     faults.add(blending->line, "elementals with blending are stochastic, and are not supported",
                "generate them without blending");
   }
-  if (takes(keys, "shape"))
+  if (takes(keys, "shape") && !takes(keys, "lattice"))
     layout.shape = read_shape(record.find("shape"), "[4, 27, 128, 70, 70]", faults);
   return complete;
+}
+
+/// For files of one time slice, which are eigenvectors or the mesons of one momentum. Their shape
+/// may be that of a quark.
+void read_slice_keys(Record const& record, YamlEntry const& path, Deck& deck, Faults& faults) {
+  auto& layout = deck.elementals_layout;
+  auto const foreign =
+      std::ranges::find_if(deck.pools, [](Pool const& pool) { return !pool.layout.shape.empty(); });
+  if (foreign != deck.pools.end()) layout.shape = foreign->layout.shape;
+  if (auto const* shape = layout.shape.empty()
+                              ? record.require("shape", "[48, 120]: nt and the number of vectors")
+                              : record.find("shape"))
+    layout.shape = read_time_and_vectors(*shape, faults);
+  bool const has_momenta = with_field(path.value->text, "p", "") != path.value->text;
+  auto const* lattice =
+      has_momenta
+          ? record.find("lattice")
+          : record.require(
+                "lattice",
+                "[24, 24, 24] for eigenvectors, or write {p} in the path of VdaggerV files");
+  if (lattice == nullptr) return;
+  auto const extents = read_tuple(*lattice, 1, "[24, 24, 24]", faults);
+  if (extents.size() == 3 && !has_momenta && std::ranges::max(extents) <= 10'000) {
+    layout.lattice = {extents[0], extents[1], extents[2]};
+  } else if (!extents.empty()) {
+    faults.add(lattice->line,
+               has_momenta ? "VdaggerV files take no \"lattice\""
+                           : "\"lattice\" is not three extents up to 10000",
+               "give it, as [x, y, z], for eigenvectors only");
+  }
 }
 }  // namespace
 
@@ -126,19 +156,26 @@ void read_elementals(YamlEntry const& section, Deck& deck, Faults& faults) {
     return;
   }
   std::size_t const earlier = faults.count();
-  Record const record(section, "\"elementals\"",
-                      {"format", "path", "baryons", "momenta", "derivatives", "blending", "shape"},
-                      faults);
+  Record const record(
+      section, "\"elementals\"",
+      {"format", "path", "baryons", "momenta", "derivatives", "blending", "shape", "lattice"},
+      faults);
   auto const* path = record.require("path", "\"elementals_{cfg}.h5\"");
   auto const* format = read_format(record, &formats::Format::elementals, faults);
   if (format == nullptr) return;
   deck.elementals_layout.format = format;
   bool const complete = read_generator_keys(record, deck.elementals_layout, faults);
-  refuse_other_keys(record, {"momenta", "derivatives", "blending", "shape"},
+  refuse_other_keys(record, {"momenta", "derivatives", "blending", "shape", "lattice"},
                     format->elementals.keys, *format, faults);
   if (path != nullptr) {
     bool const is_folder = format->elementals.file_in != nullptr;
-    deck.elementals = read_path(*path, deck, faults, is_folder ? PathKind::folder : PathKind::file);
+    bool const has_slices = format->elementals.files_of_slices != nullptr;
+    deck.elementals = read_path(*path, deck, faults,
+                                is_folder    ? PathKind::folder
+                                : has_slices ? PathKind::file_per_slice
+                                             : PathKind::file);
+    if (has_slices && !deck.elementals.pattern.empty())
+      read_slice_keys(record, *path, deck, faults);
   }
   if (!complete || faults.count() > earlier) deck.elementals.pattern.clear();
   if (auto const* baryons = record.find("baryons")) {

@@ -162,4 +162,15 @@ IntegerList read_integers(YamlEntry const& entry, int least, Faults& faults) {
   auto const read = entry.value->kind == Node::Kind::map ? read_range : read_listed;
   return {.values = read(entry, least, faults), .place = faults.place(entry.line)};
 }
+
+std::vector<std::size_t> read_time_and_vectors(YamlEntry const& entry, Faults& faults) {
+  constexpr int most = 100'000;
+  auto const extents = read_tuple(entry, 1, "[48, 120]", faults);
+  if (extents.size() == 2 && std::ranges::max(extents) <= most)
+    return {extents.begin(), extents.end()};
+  if (!extents.empty())
+    faults.add(entry.line, "\"shape\" is not nt and the number of vectors",
+               fmt::format("write it like [48, 120], with each up to {}", most));
+  return {};
+}
 }  // namespace quarkloom::deck

@@ -36,4 +36,8 @@ inline constexpr std::string_view momenta_example = "[[0, 0, 0], [0, 0, 1]]";
 /// Reads [0, 4] or {first: 0, last: 12, step: 4, except: [8]}. A faulty list is left without
 /// values.
 [[nodiscard]] IntegerList read_integers(YamlEntry const& entry, int least, Faults& faults);
+
+/// [nt, vectors], or nothing if it is faulty.
+[[nodiscard]] std::vector<std::size_t> read_time_and_vectors(YamlEntry const& entry,
+                                                             Faults& faults);
 }  // namespace quarkloom::deck

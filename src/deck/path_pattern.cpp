@@ -4,6 +4,7 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <map>
 #include <optional>
 #include <unordered_map>
 #include <utility>
@@ -37,6 +38,8 @@ struct Expansion {
   std::string_view bad_field;              // the first one, where the text stops
   std::optional<std::string> before_time;  // if there is a {t0}; then `text` is what follows it
   std::size_t time_width = 0;
+  std::map<std::string, std::string_view>
+      left;  // the fields that stay in the text, for a reader to fill
 };
 
 Expansion expand(std::string_view pattern, Config const& config) {
@@ -60,6 +63,9 @@ Expansion expand(std::string_view pattern, Config const& config) {
       } else if (auto const digits = padded_width(field, "t0"); digits && !result.before_time) {
         result.before_time = std::exchange(result.text, {});
         result.time_width = *digits;
+      } else if (padded_width(field, "noise") || padded_width(field, "t") || field == "{p}") {
+        result.text += field;
+        result.left.emplace(field.substr(1, field.find_first_of(":}") - 1), field);
       } else {
         return {.bad_field = field};
       }
@@ -91,7 +97,11 @@ bool check_pattern(YamlEntry const& entry, Deck const& deck, PathKind kind, Faul
     return refuse("holds a line break or another control character",
                   "write it on one line, with / between folders");
   }
-  auto const expansion = expand(pattern, 0);
+  auto expansion = expand(pattern, 0);
+  for (auto const& [name, field] : expansion.left) {
+    if (kind != (name == "noise" ? PathKind::file_or_one_per_noise : PathKind::file_per_slice))
+      expansion.bad_field = field;
+  }
   if (!expansion.bad_field.empty() &&
       pattern.find('$' + std::string(expansion.bad_field)) != std::string::npos)
     return refuse("holds a shell variable, which a deck does not expand", shell_remedy);
@@ -105,7 +115,11 @@ bool check_pattern(YamlEntry const& entry, Deck const& deck, PathKind kind, Faul
     return refuse("has no {t0}, but this format has a file for each source time",
                   "write it like \"stem.{cfg}/iDT_{t0}.{cfg}.h5\"");
   }
-  if ((kind == PathKind::file || kind == PathKind::folder) && expansion.before_time) {
+  if (kind == PathKind::file_per_slice && !expansion.left.contains("t"))
+    return refuse("has no {t}, but this format has a file for each time slice",
+                  "write it like \"eigenvectors.{cfg:04d}.{t:03d}\"");
+  if (kind != PathKind::file_per_source && kind != PathKind::file_or_one_per_source &&
+      expansion.before_time) {
     return refuse("holds {t0}", "use that only for perambulators with the format " +
                                     formats_with_file_per_source());
   }
@@ -183,6 +197,11 @@ std::vector<NamedInput> named_inputs(Deck const& deck, Config const& config,
   auto const add = [&](PathPattern const& input) {
     if (input.pattern.empty()) return;
     inputs.push_back({input.at(config), input.place});
+    for (int const number : expand(input.pattern, config).left.empty()
+                                ? std::vector<int>{}
+                                : numbers_in(resolved(suspect)))
+      inputs.push_back(
+          {with_field(with_field(input.at(config), "noise", number), "t", number), input.place});
     if (auto const files = input.per_source(config)) {
       for (int const t0 : numbers_in(resolved(suspect)))
         inputs.push_back({files->at(t0), input.place});
@@ -199,6 +218,10 @@ std::vector<NamedInput> named_inputs(Deck const& deck, Config const& config,
   for (auto const& quark : deck.quarks) {
     add(quark.perambulators);
     add(quark.propagator.file);
+  }
+  for (auto const& pool : deck.pools) {
+    add(pool.solutions);
+    add(pool.random_vectors);
   }
   for (auto const& lines : deck.inserted) {
     add(lines.perambulators);
@@ -219,6 +242,8 @@ std::vector<Problem> find_shell_words(Deck const& deck) {
     paths.insert(paths.end(), {quark.perambulators, quark.propagator.file});
   for (auto const& lines : deck.inserted)
     paths.insert(paths.end(), {lines.perambulators, lines.propagator.file});
+  for (auto const& pool : deck.pools)
+    paths.insert(paths.end(), {pool.solutions, pool.random_vectors});
   std::vector<Problem> found;
   for (auto const& [folder, pattern, place] : paths) {
     auto const dollar = std::ranges::adjacent_find(

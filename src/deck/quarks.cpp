@@ -9,6 +9,7 @@
 #include "deck/input_formats.hpp"
 #include "deck/limits.hpp"
 #include "deck/names.hpp"
+#include "deck/noises/noises.hpp"
 #include "deck/propagators.hpp"
 
 namespace quarkloom::deck {
@@ -69,8 +70,11 @@ void read_quark(YamlEntry const& entry, Deck& deck, Scope& scope, Faults& faults
     return;
   }
   bool const is_point = has_propagator(entry);
-  std::vector<std::string_view> keys{"flavors", "perambulators", "format",      "time_boundary",
-                                     "shape",   "g5_hermitian",  "annihilation"};
+  std::vector<std::string_view> keys{"flavors", "perambulators", "format",       "time_boundary",
+                                     "shape",   "g5_hermitian",  "annihilation", "lines"};
+  if (has_solutions(entry))
+    keys = {"flavors", "solutions",      "noises",        "lines", "dilution",     "conjugates",
+            "format",  "random_vectors", "time_boundary", "shape", "g5_hermitian", "annihilation"};
   if (is_point)
     keys = {"flavors",       "propagator",   "dataset",     "source",
             "time_boundary", "g5_hermitian", "annihilation"};
@@ -82,7 +86,7 @@ void read_quark(YamlEntry const& entry, Deck& deck, Scope& scope, Faults& faults
     faults.add(entry.line,
                fmt::format("the quark {} has no propagator, but another has", quote(entry.key)),
                "give all quarks propagators, or all perambulators");
-  } else {
+  } else if (!has_solutions(entry)) {
     read_perambulators(record, deck, quark, faults);
   }
   if (auto const* flag = record.find("g5_hermitian")) {
@@ -92,6 +96,7 @@ void read_quark(YamlEntry const& entry, Deck& deck, Scope& scope, Faults& faults
     quark.annihilates = read_boolean(*flag, faults).value_or(true);
   deck.quarks.push_back(std::move(quark));
   read_flavors(record.require("flavors", "[u, d]"), deck, scope, faults);
+  if (!deck.point_to_all) read_noises(record, deck, faults);
 }
 }  // namespace
 

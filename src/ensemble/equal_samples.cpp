@@ -64,8 +64,10 @@ constexpr auto equal_remedy =
 
 void RepeatedInputs::add(fs::path const& path, results::Output const& output) {
   for (auto const& [name, fingerprint] : output.fingerprints) {
-    // A meson at rest has the same elemental on every configuration.
-    if (name.kind == provenance::ArrayName::Kind::elemental) continue;
+    // A meson at rest has the same elemental on every configuration, and a noise may repeat.
+    if (name.kind == provenance::ArrayName::Kind::elemental ||
+        name.kind == provenance::ArrayName::Kind::noise)
+      continue;
     std::uint64_t sum = 0;
     for (auto const& [row, hash] : fingerprint.rows) sum += hash;
     auto const& config = configs_.try_emplace(sum, output.config).first->second;

@@ -21,10 +21,20 @@ constexpr auto same_ensemble_remedy =
 /// The paths of a deck's inputs, by what they are to it.
 std::map<std::string, deck::PathPattern> inputs_by_role(deck::Deck const& deck) {
   std::map<std::string, deck::PathPattern> inputs;
-  for (auto const& [name, index] : deck.flavors) {
+  for (auto const& [name, index, is_conjugate] : deck.flavors) {
     auto const& quark = deck.quarks[index];
     inputs["flavor " + name] =
         quark.perambulators.pattern.empty() ? quark.propagator.file : quark.perambulators;
+    for (std::size_t kind = 0; kind < quark.pools.size(); ++kind) {
+      if (quark.pools.at(kind) == physics::no_pool) continue;
+      auto const& pool = deck.pools[quark.pools.at(kind)];
+      auto& path =
+          inputs[kind == 0
+                     ? "flavor " + name
+                     : fmt::format("the {} lines of {}", physics::line_kinds.at(kind), name)] =
+              pool.solutions;
+      path.pattern = with_field(path.pattern, "noise", pool.noises.front());
+    }
   }
   if (!deck.elementals.pattern.empty()) {
     inputs["the meson elementals"] = deck.elementals;
@@ -40,7 +50,7 @@ std::map<std::string, std::string> names_by_role(deck::Deck const& deck) {
   std::map<std::string, std::string> names;
   for (auto const& [role, path] : inputs_by_role(deck))
     names[role] = fs::path(path.pattern).lexically_normal();
-  for (auto const& [name, index] : deck.flavors) {
+  for (auto const& [name, index, is_conjugate] : deck.flavors) {
     if (auto const& dataset = deck.quarks[index].propagator.dataset.pattern; !dataset.empty())
       names["flavor " + name] += ':' + dataset;
   }
@@ -70,7 +80,9 @@ deck::Deck inputs_in(fs::path const& folder, deck::Deck const& deck,
                    .elementals_layout = deck.elementals_layout,
                    .baryon_elementals = deck.baryon_elementals,
                    .vectors = deck.vectors,
-                   .inserted = deck.inserted};
+                   .inserted = deck.inserted,
+                   .pools = deck.pools};
+  for (auto& pool : moved.pools) pool.solutions.folder = pool.random_vectors.folder = folder;
   for (auto& lines : moved.inserted)
     lines.perambulators.folder = lines.propagator.file.folder = folder;
   moved.elementals.folder = moved.output.folder = folder;

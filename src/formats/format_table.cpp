@@ -7,13 +7,12 @@ namespace quarkloom::formats {
 Format const& hadrons_format();
 Format const& easy_distillation_format();
 Format const& chroma_format();
+Format const& slaph_format();
 
 std::span<Format const* const> all_formats() {
   static std::array const table{
-      &own_format(),
-      &hadrons_format(),
-      &easy_distillation_format(),
-      &chroma_format(),
+      &own_format(),    &hadrons_format(), &easy_distillation_format(),
+      &chroma_format(), &slaph_format(),
   };
   return table;
 }

@@ -54,6 +54,28 @@ void write_inserted(std::filesystem::path const& path, InsertedData const& data,
   });
 }
 
+void write_solutions(std::filesystem::path const& path, SolutionData const& data, bool overwrite) {
+  constexpr std::size_t spins = physics::spins;
+  std::size_t const n = data.geometry.vectors;
+  std::size_t const width = data.dilution.vector.projectors(data.geometry.vectors);
+  hdf5::write_file(path, overwrite, [&](hdf5::Handle const& file) {
+    write_format(file, solution_format);
+    write_id(file, data.eigenvectors_id);
+    write_meaning(file, data.geometry, data.basis);
+    for (auto const& [axis, member] : physics::diluted_axes)
+      hdf5::write_attribute(file, (std::string(axis) + "_dilution").c_str(),
+                            name_of(data.dilution.*member));
+    for (auto const& [number, values] : data.noises)
+      hdf5::write_complex(file, noise_path(number), values, {values.size() / spins / n, spins, n},
+                          {"t", "spin", "vector"});
+    for (auto const& [key, values] : data.solutions) {
+      hdf5::write_complex(file, solution_path(key[0], key[1], key[2]), values,
+                          {spins, values.size() / spins / n / width, n, width},
+                          {"sink_spin", "spin_projector", "sink_vector", "vector_projector"});
+    }
+  });
+}
+
 void write_elementals(std::filesystem::path const& path, ElementalData const& data,
                       bool overwrite) {
   hdf5::write_file(path, overwrite, [&](hdf5::Handle const& file) {

@@ -7,6 +7,7 @@
 
 #include "core/complex.hpp"
 #include "physics/boundary.hpp"
+#include "physics/dilution.hpp"
 #include "physics/operator.hpp"
 #include "physics/spin.hpp"
 
@@ -39,12 +40,25 @@ struct InsertedData {
   std::string eigenvectors_id;        // not stored if empty
 };
 
+struct SolutionData {
+  physics::Geometry geometry;
+  physics::GammaBasis basis = physics::GammaBasis::dirac_pauli;
+  physics::Dilution dilution;
+  std::map<int, std::vector<Complex>> noises;  // [t, spin, vector]
+  /// By noise, time projector and sink time: [sink spin, spin projector, sink vector, vector
+  /// projector].
+  std::map<std::array<int, 3>, std::vector<Complex>> solutions;
+  std::string eigenvectors_id;  // not stored if empty
+};
+
 /// These store the values as they are, in double precision, and treat folders and existing files as
 /// write_output() does. They throw std::invalid_argument if an array's size does not fit.
 void write_perambulators(std::filesystem::path const& path, PerambulatorData const& data,
                          bool overwrite = false);
 void write_inserted(std::filesystem::path const& path, InsertedData const& data,
                     bool overwrite = false);
+void write_solutions(std::filesystem::path const& path, SolutionData const& data,
+                     bool overwrite = false);
 void write_elementals(std::filesystem::path const& path, ElementalData const& data,
                       bool overwrite = false);
 }  // namespace quarkloom::formats

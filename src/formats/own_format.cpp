@@ -184,6 +184,7 @@ Format const& own_format() {
   static Format const format{.name = "quarkloom",
                              .perambulators = {.open = open_store<OwnPerambulators>},
                              .elementals = {.open = open_store<OwnElementals>, .has_baryons = true},
+                             .open_noise = open_own_noise,
                              .open_eigenvectors = open_own_eigenvectors};
   return format;
 }

@@ -124,6 +124,12 @@ std::string inserted_path(physics::Bilinear const& bilinear, int to, int from) {
   return fmt::format("/inserted/{}/t_{}_{}", name_of(bilinear), to, from);
 }
 
+std::string noise_path(int noise) { return fmt::format("/noise/r_{}", noise); }
+
+std::string solution_path(int noise, int projector, int time) {
+  return fmt::format("/solution/r_{}/b_{}/t_{}", noise, projector, time);
+}
+
 std::string elemental_path(physics::Elemental const& elemental) {
   return fmt::format("{}/{}/{}", elemental_group(elemental.rank), elemental.name,
                      momentum_name(elemental.momentum));

@@ -20,6 +20,7 @@ struct FileVersion {
 inline constexpr FileVersion perambulator_format{"quarkloom-perambulators", 1};
 inline constexpr FileVersion elemental_format{"quarkloom-elementals", 1};
 inline constexpr FileVersion inserted_format{"quarkloom-inserted", 1};
+inline constexpr FileVersion solution_format{"quarkloom-solutions", 1};
 inline constexpr FileVersion eigenvector_format{"quarkloom-eigenvectors", 1};
 inline constexpr FileVersion checkpoint_format{"quarkloom-checkpoint", 3};
 inline constexpr FileVersion output_format{"quarkloom-correlators", 3};
@@ -56,6 +57,10 @@ using physics::boundary_names;
 
 /// "/inserted/local/gamma_8/p_0_0_1/t_12_4".
 [[nodiscard]] std::string inserted_path(physics::Bilinear const& bilinear, int to, int from);
+
+/// "/noise/r_2" and "/solution/r_2/b_4/t_1".
+[[nodiscard]] std::string noise_path(int noise);
+[[nodiscard]] std::string solution_path(int noise, int projector, int time);
 
 /// "/meson" or "/baryon".
 [[nodiscard]] std::string elemental_group(int rank);

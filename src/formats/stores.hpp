@@ -34,6 +34,36 @@ class PerambulatorStore {
   [[nodiscard]] virtual std::unique_ptr<files::ComplexArray> open(int t0) const = 0;
 };
 
+/// One noise with its solutions. Its arrays must not outlive it.
+class NoiseStore {
+ public:
+  struct Description {
+    int nt = 0;
+    physics::Boundary boundary = physics::Boundary::antiperiodic;
+    physics::SpinMatrix to_dirac_pauli;  // real
+    std::string basis;
+    physics::Dilution dilution;
+    std::string eigenvectors_id;  // empty if it is not recorded
+  };
+
+  virtual ~NoiseStore() = default;
+  [[nodiscard]] virtual Description describe() const = 0;
+
+  /// [t, spin, vector].
+  [[nodiscard]] virtual std::unique_ptr<files::ComplexArray> open_noise() const = 0;
+
+  /// [sink spin, spin projector, sink vector, vector projector], for a time projector and a sink
+  /// time. Null if there is none.
+  [[nodiscard]] virtual std::unique_ptr<files::ComplexArray> open_solution(int projector,
+                                                                           int time) const = 0;
+  [[nodiscard]] virtual bool has_projector(int projector) const = 0;
+
+  /// Where a solution is, or would be.
+  [[nodiscard]] virtual std::string place_of(int projector, int time) const = 0;
+};
+
+[[nodiscard]] std::unique_ptr<NoiseStore> open_own_noise(NoisePaths const& paths);
+
 /// Elementals of one configuration.
 class ElementalStore {
  public:

@@ -1,5 +1,6 @@
 // graph/savings.hpp: the planner's rules. Each can be turned off, to test it or to see its worth.
 #pragma once
+#include <cstdint>
 
 namespace quarkloom::graph {
 struct Savings {
@@ -14,5 +15,9 @@ struct Savings {
   bool layouts = true;         // let products read and write transposes, rather than copy
   bool fusion = true;          // do linear combinations that follow each other in one pass
   bool trace_tables = true;    // take the traces of several tensors with several others together
+
+  /// Where stochastic lines are contracted.
+  enum class Space : std::uint8_t { cheaper, dilution, vectors };
+  Space space = Space::cheaper;
 };
 }  // namespace quarkloom::graph

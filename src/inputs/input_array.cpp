@@ -11,6 +11,7 @@
 #include "inputs/elemental_file.hpp"
 #include "inputs/inserted_file.hpp"
 #include "inputs/perambulator_file.hpp"
+#include "inputs/stochastic/noise_file.hpp"
 
 namespace quarkloom::inputs {
 std::uint64_t seed_of(physics::GammaBasis basis, int nt, physics::Boundary boundary) {
@@ -68,6 +69,9 @@ InputArray::InputArray(std::filesystem::path const& path, std::string const& ori
   rows_ = dataset->rows;
 }
 
+InputArray::InputArray(formats::NoisePaths const& paths, std::optional<int> projector)
+    : noise_(std::make_shared<NoiseFile>(paths)), projector_(projector) {}
+
 InputArray::InputArray(std::vector<PropagatorNeeds> const& propagators) {
   Problems problems;
   propagator_ = std::make_shared<Propagators>(propagators, std::vector<int>{}, "", problems);
@@ -75,6 +79,18 @@ InputArray::InputArray(std::vector<PropagatorNeeds> const& propagators) {
 }
 
 std::optional<std::uint64_t> InputArray::hash(int row, std::optional<int> vectors) const {
+  if (noise_) {
+    if (!projector_) return noise_->hash(noise_->read_noise());
+    int const n = vectors.value_or(noise_->vectors());
+    auto const& [nt, boundary, rotation, basis, dilution, eigenvectors_id] = noise_->description();
+    if (row >= nt || n > noise_->vectors() || *projector_ >= dilution.time.projectors(nt))
+      return {};
+    auto const solution = noise_->open_solution(*projector_, row);
+    if (!solution) return {};
+    std::vector<Complex> values(files::volume(solution->shape()) / noise_->vectors() * n);
+    read_solution(*solution, n, values);
+    return noise_->hash(values);
+  }
   if (propagator_) {
     if (row >= propagator_->geometry().nt) return {};
     return propagator_->hash_slice(propagator_->size() - 1, row);

@@ -14,6 +14,7 @@
 #include "inputs/propagators.hpp"
 
 namespace quarkloom::inputs {
+class NoiseFile;
 class PerambulatorFile;
 
 [[nodiscard]] std::uint64_t seed_of(physics::GammaBasis basis, int nt, physics::Boundary boundary);
@@ -31,6 +32,8 @@ class InputArray {
              formats::Layout const& layout, physics::Elemental const& elemental);
   InputArray(std::filesystem::path const& path, std::string const& origin,
              std::string const& inserted_line);
+  /// A noise, or with a time projector its solutions by their sink time.
+  InputArray(formats::NoisePaths const& paths, std::optional<int> projector);
   /// The last of these. An inserted line needs its quark before it.
   explicit InputArray(std::vector<PropagatorNeeds> const& propagators);
 
@@ -46,6 +49,8 @@ class InputArray {
  private:
   std::shared_ptr<files::ComplexArray const> values_;
   std::shared_ptr<Propagators const> propagator_;
+  std::shared_ptr<NoiseFile const> noise_;
+  std::optional<int> projector_;
   std::string basis_;
   std::map<int, int> rows_;  // of an inserted line, which is recorded by the current's time slice
   std::size_t spin_axes_ = 0;

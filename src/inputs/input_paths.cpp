@@ -1,5 +1,9 @@
 #include "inputs/input_paths.hpp"
 
+#include <algorithm>
+#include <iterator>
+#include <set>
+
 #include "formats/stores.hpp"
 #include "inputs/times.hpp"
 
@@ -21,10 +25,12 @@ std::vector<fs::path> files_of(QuarkNeeds const& quark, Needs const& needs) try 
 }
 }  // namespace
 
-fs::path elemental_file(fs::path const& path, formats::Layout const& layout,
-                        physics::Elemental const& elemental) {
-  auto const file_in = layout.format->elementals.file_in;
-  return file_in != nullptr ? file_in(path, elemental.momentum) : path;
+std::vector<fs::path> elemental_files(fs::path const& path, formats::Layout const& layout,
+                                      physics::Elemental const& elemental) {
+  auto const& format = layout.format->elementals;
+  if (format.files_of_slices != nullptr)
+    return format.files_of_slices(path, layout, elemental.momentum);
+  return {format.file_in != nullptr ? format.file_in(path, elemental.momentum) : path};
 }
 
 std::vector<fs::path> input_paths(Needs const& needs) {
@@ -33,14 +39,22 @@ std::vector<fs::path> input_paths(Needs const& needs) {
     if (quark.lines.empty()) continue;
     for (auto& path : files_of(quark, needs)) paths.push_back(std::move(path));
   }
-  bool const has_fields = needs.elementals_layout.format->elementals.file_in != nullptr;
+  for (auto const& [index, pool] : needs.pools) {
+    for (auto const& noise : pool.noises)
+      paths.insert(paths.end(), {noise.solutions, noise.random_vectors});
+  }
+  auto const& format = needs.elementals_layout.format->elementals;
+  bool const has_fields = format.file_in != nullptr || format.files_of_slices != nullptr;
   bool main_file = !needs.baryons_path;
   bool baryon_file = false;
   for (auto const& [elemental, place, vouched] : needs.elementals) {
     if (elemental.rank == 3) {
       baryon_file = true;
     } else if (has_fields) {
-      paths.push_back(elemental_file(needs.elementals_path, needs.elementals_layout, elemental));
+      if (!needs.elementals_path.empty())
+        std::ranges::move(
+            elemental_files(needs.elementals_path, needs.elementals_layout, elemental),
+            std::back_inserter(paths));
     } else {
       main_file = true;
     }
@@ -48,6 +62,8 @@ std::vector<fs::path> input_paths(Needs const& needs) {
   if (main_file && !has_fields) paths.push_back(needs.elementals_path);
   if (baryon_file && needs.baryons_path) paths.push_back(*needs.baryons_path);
   for (auto const& lines : needs.inserted) paths.push_back(lines.path);
+  std::set<fs::path> seen{fs::path()};
+  std::erase_if(paths, [&](fs::path const& path) { return !seen.insert(path).second; });
   return paths;
 }
 }  // namespace quarkloom::inputs

@@ -10,7 +10,7 @@ namespace quarkloom::inputs {
 [[nodiscard]] std::vector<std::filesystem::path> input_paths(Needs const& needs);
 
 /// The file of one elemental, among those that a deck names as `path`.
-[[nodiscard]] std::filesystem::path elemental_file(std::filesystem::path const& path,
-                                                   formats::Layout const& layout,
-                                                   physics::Elemental const& elemental);
+[[nodiscard]] std::vector<std::filesystem::path> elemental_files(
+    std::filesystem::path const& path, formats::Layout const& layout,
+    physics::Elemental const& elemental);
 }  // namespace quarkloom::inputs

@@ -17,6 +17,7 @@
 #include "inputs/input_array.hpp"
 #include "inputs/inserted_file.hpp"
 #include "inputs/perambulator_file.hpp"
+#include "inputs/stochastic/noise_pool.hpp"
 #include "inputs/times.hpp"
 
 namespace quarkloom::inputs {
@@ -26,6 +27,7 @@ struct Inputs::State {
   std::map<int, PerambulatorFile> quarks;    // by index into the needs; only those that opened
   std::map<bool, ElementalFile> elementals;  // by whether it is the file of baryons alone
   std::map<int, InsertedFile> inserted;
+  std::map<int, NoisePool> pools;
   Times times;
   bool compared = false;
 
@@ -47,6 +49,7 @@ struct Inputs::State {
   void open_quarks(Problems& problems);
   void open_elementals(bool baryons, Problems& problems);
   void open_inserted(Problems& problems);
+  void open_pools(Problems& problems);
   void compare_lattices(Problems& problems);
   void compare_eigenvectors(Problems& problems) const;
   void count_vectors(Problems& problems);
@@ -62,6 +65,7 @@ struct Inputs::State {
 void Inputs::State::open_quarks(Problems& problems) {
   // If every correlator vanishes the output still needs a geometry.
   bool const no_lines =
+      needs.pools.empty() &&
       std::ranges::all_of(needs.quarks, [](auto const& quark) { return quark.lines.empty(); });
   for (int k = 0; k < std::ssize(needs.quarks); ++k) {
     auto const& quark = needs.quarks[k];
@@ -111,6 +115,25 @@ void Inputs::State::open_inserted(Problems& problems) {
   }
 }
 
+/// The exact quarks give the lattice, or else the first pool.
+void Inputs::State::open_pools(Problems& problems) {
+  for (auto const& pool : needs.pools) {
+    problems.collect([&] {
+      NoisePool opened(pool.second);
+      auto const& found = opened.first().description();
+      if (geometry.nt == 0) geometry = {found.nt, 0, found.boundary};
+      if (found.nt != geometry.nt || found.boundary != geometry.boundary) {
+        throw InputError(Problem{
+            opened.first().noise().place(),
+            fmt::format("nt and time_boundary are {} and {}, but other lines have {} and {}",
+                        found.nt, name_of(found.boundary), geometry.nt, name_of(geometry.boundary)),
+            "use the same nt and time boundary for all quarks"});
+      }
+      pools.emplace(pool.first, std::move(opened));
+    });
+  }
+}
+
 void Inputs::State::compare_eigenvectors(Problems& problems) const {
   std::string first_id;
   std::string first_path;
@@ -131,6 +154,8 @@ void Inputs::State::compare_eigenvectors(Problems& problems) const {
   for (auto const& [index, file] : quarks) compare(file.eigenvectors_id(), file.quark().path);
   for (auto const& [baryons, file] : elementals) compare(file.eigenvectors_id(), file.path());
   for (auto const& [index, file] : inserted) compare(file.eigenvectors_id(), file.path());
+  for (auto const& [index, pool] : pools)
+    compare(pool.first().description().eigenvectors_id, pool.needs().noises.front().solutions);
 }
 
 void Inputs::State::compare_lattices(Problems& problems) {
@@ -158,6 +183,7 @@ void Inputs::State::count_vectors(Problems& problems) {
     files.emplace_back();
     for (auto const& [t0, dataset] : file.opened()) files.back().push_back(dataset.get());
   }
+  for (auto const& [index, pool] : pools) files.push_back({&pool.first().noise()});
   for (auto const& [baryons, file] : elementals) {
     files.emplace_back();
     for (auto const& [index, dataset] : file.opened()) files.back().push_back(dataset);
@@ -198,11 +224,11 @@ Inputs::Inputs(Needs needs, Problems& problems) : state_(std::make_unique<State>
   state.needs = std::move(needs);
   files::allow_many_open_files();
   state.open_quarks(problems);
-  if (!state.quarks.empty()) {
-    state.compare_lattices(problems);
-    state.times = check_times(state.needs, state.geometry, problems);
-    for (auto& [index, file] : state.quarks) file.open_needed(state.times, problems);
-  }
+  if (!state.quarks.empty()) state.compare_lattices(problems);
+  state.open_pools(problems);
+  if (state.geometry.nt > 0) state.times = check_times(state.needs, state.geometry, problems);
+  for (auto& [index, file] : state.quarks) file.open_needed(state.times, problems);
+  for (auto& [index, pool] : state.pools) pool.open_needed(state.times, problems);
   for (bool const baryons : {false, true}) state.open_elementals(baryons, problems);
   state.count_vectors(problems);
   if (state.geometry.nt > 0 && state.geometry.vectors > 0) state.open_inserted(problems);
@@ -221,6 +247,11 @@ Inputs::~Inputs() = default;
 
 physics::Geometry const& Inputs::geometry() const { return state_->geometry; }
 
+std::pair<physics::Dilution, std::size_t> Inputs::dilution(int pool) const {
+  auto const& own = state_->pools.at(pool);
+  return {own.first().description().dilution, own.columns()};
+}
+
 void Inputs::check_hermiticity(std::vector<int> const& sources) const {
   std::vector<Complex> staging;
   Problems problems;
@@ -238,6 +269,9 @@ void Inputs::check_hermiticity(std::vector<int> const& sources) const {
   }
   problems.throw_if_any();
   if (state_->compared) return;
+  NoisePool::KnownNoises noises;
+  for (auto& [index, pool] : state_->pools) pool.read_noises(noises, problems);
+  problems.throw_if_any();
   compare_files(state_->geometry, state_->quarks, state_->elementals);
   state_->compared = true;
 }
@@ -255,6 +289,7 @@ provenance::Fingerprints Inputs::fingerprints() const {
     add({.kind = provenance::ArrayName::Kind::elemental,
          .elemental = needs.elementals[index].elemental},
         hashed);
+  for (auto const& [index, pool] : state_->pools) pool.add_fingerprints(all);
   for (auto const& [index, file] : state_->inserted) {
     for (auto const& [name, dataset] : file.opened()) {
       auto const hashes = dataset.hashes.so_far();
@@ -274,6 +309,8 @@ std::size_t Inputs::staging_size(Request const& request) const {
   if (auto const* elemental = std::get_if<ElementalRequest>(&request)) {
     return state_->file_of(elemental->elemental).staging_size(elemental->elemental, vectors);
   }
+  if (auto const* half = std::get_if<DilutedRequest>(&request))
+    return half->staging_size(vectors, dilution(half->pool).second);
   return spin_blocks * vectors * vectors;
 }
 
@@ -291,6 +328,8 @@ void Inputs::read(Request const& request, std::span<Complex> staging) const {
     state_->quarks.at(line->quark).read(*line, vectors, staging);
   } else if (auto const* row = std::get_if<InsertedRequest>(&request)) {
     state_->inserted.at(row->file).read(*row, vectors, staging);
+  } else if (auto const* half = std::get_if<DilutedRequest>(&request)) {
+    state_->pools.at(half->pool).read(*half, vectors, staging);
   } else {
     auto const& slice = std::get<ElementalRequest>(request);
     state_->file_of(slice.elemental).read(slice, vectors, staging);
@@ -320,6 +359,8 @@ void Inputs::convert(Request const& request, std::span<Complex> staging,
     }
   } else if (auto const* row = std::get_if<InsertedRequest>(&request)) {
     state_->inserted.at(row->file).convert(*row, vectors, staging, blocks, device);
+  } else if (auto const* half = std::get_if<DilutedRequest>(&request)) {
+    state_->pools.at(half->pool).convert(*half, vectors, staging, blocks, device);
   } else {
     auto const& slice = std::get<ElementalRequest>(request);
     auto const& file = state_->file_of(slice.elemental);

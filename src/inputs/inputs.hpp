@@ -64,6 +64,15 @@ struct InsertedNeeds {
   physics::Vouched vouched;
 };
 
+struct PoolNeeds {
+  std::string quark;
+  std::vector<formats::NoisePaths> noises;
+  std::vector<LineEnds> lines;       // as they are stored
+  std::vector<std::string> flavors;  // this and `kind` as in a provenance::ArrayName
+  std::string kind;
+  physics::Vouched vouched;
+};
+
 struct Needs {
   std::vector<QuarkNeeds> quarks;         // the file of a quark without lines is not opened
   std::filesystem::path elementals_path;  // empty if the deck's entry is faulty
@@ -80,6 +89,7 @@ struct Needs {
   std::string backward_place;
   physics::DeclaredDerivatives derivatives;  // whose symmetries the plan relies on
   std::vector<InsertedNeeds> inserted;
+  std::map<int, PoolNeeds> pools;
 };
 
 /// The 16 spin blocks, [sink vector, source vector] each, of g5 tau(to, from) in the Dirac-Pauli
@@ -107,7 +117,25 @@ struct InsertedRequest {
   bool is_turned = false;  // then I is g5 (the stored line)^dagger g5
 };
 
-using Request = std::variant<LineRequest, ElementalRequest, InsertedRequest>;
+/// A stochastic line is the sum over d of solution[a](i, d) noise[b](j, d), with the g5 and in the
+/// basis of a LineRequest. Each has 4 blocks. The unit matrix of d has one.
+enum class DilutedPart : std::uint8_t { solution, noise, unit };
+
+struct DilutedRequest {
+  DilutedPart part{};
+  int pool = 0, noise = 0;  // the latter by its position in the pool
+  int to = 0, from = 0;
+  bool is_reflected = false;
+
+  /// With room for one block on its way to a device.
+  [[nodiscard]] std::size_t staging_size(std::size_t vectors, std::size_t columns) const {
+    return columns * (part == DilutedPart::unit    ? columns
+                      : part == DilutedPart::noise ? vectors
+                                                   : (physics::spins + 1) * vectors);
+  }
+};
+
+using Request = std::variant<LineRequest, ElementalRequest, InsertedRequest, DilutedRequest>;
 
 /// Only read(), convert() and staging_size() may be called from other threads than the one that
 /// made it.
@@ -122,8 +150,12 @@ class Inputs {
   /// This and all below may be used only if the constructor found no fault.
   [[nodiscard]] physics::Geometry const& geometry() const;
 
+  /// Of a pool's solutions: their schemes, and their number for one time projector.
+  [[nodiscard]] std::pair<physics::Dilution, std::size_t> dilution(int pool) const;
+
   /// Reads tau(t0, t0) of each g5-hermitian quark at these of the sources. Throws InputError if one
-  /// fails. The first call also compares the files with each other; see inputs/conventions.hpp.
+  /// fails. The first call also reads the noises, and compares the files with each other; see
+  /// inputs/conventions.hpp.
   void check_hermiticity(std::vector<int> const& sources) const;
 
   /// The hashes of all that convert() has been given so far, without origins and stamps.

@@ -1,7 +1,6 @@
 #include "point/reduction.hpp"
 
 #include <algorithm>
-#include <map>
 #include <set>
 
 #include "point/colour.hpp"
@@ -56,7 +55,9 @@ class Reducer {
     result_->tensors = tensors_.all();
     result_->extents = tensors_.extents();
     new_->variants.resize(result_->tensors.size());
-    for (auto const& matrix : new_->matrices) add_inputs(matrix);
+    for (auto const& matrix : new_->matrices)
+      new_->for_each_argument(
+          matrix, [&](std::uint16_t tensor, tensor::Label label) { add_input(tensor, label); });
   }
 
  private:
@@ -86,31 +87,7 @@ class Reducer {
     return piece;
   }
 
-  /// Makes an input for each tensor with each momentum that the matrix gives it.
-  void add_inputs(tensor::Matrix const& matrix) {
-    std::map<std::uint32_t, std::set<tensor::Argument>> arguments;  // of each pattern
-    new_->for_each_pair(matrix, [&](tensor::PatternPair patterns, auto const& diagrams) {
-      for (auto const& diagram : diagrams) {
-        for (auto const id : new_->products[diagram.product]) {
-          auto const& piece = new_->pieces[id];
-          for (auto const argument :
-               std::span(piece.arguments).first(new_->shapes[piece.shape].vertices())) {
-            bool const at_sink = argument.position < tensor::first_source_position;
-            arguments[at_sink ? patterns.first : patterns.second].insert(argument);
-          }
-        }
-      }
-    });
-    for (auto const* side : {&matrix.sinks, &matrix.sources}) {
-      for (auto const op : *side) {
-        for (auto const& monomial : new_->operators[op]) {
-          for (auto const [position, variant] : arguments[monomial.pattern])
-            add_input(variant, monomial.labels.at(position));
-        }
-      }
-    }
-  }
-
+  /// Makes an input for a tensor with a momentum.
   void add_input(std::size_t tensor, tensor::Label old) {
     auto& labels = new_->variants[tensor];
     labels.resize(std::max<std::size_t>(labels.size(), old + 1));

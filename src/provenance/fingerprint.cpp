@@ -12,8 +12,8 @@ namespace {
 using nlohmann::json;
 
 // In the order of the enumerators.
-constexpr std::array<std::string_view, 4> kind_names{"perambulator", "elemental", "propagator",
-                                                     "inserted"};
+constexpr std::array<std::string_view, 6> kind_names{"perambulator", "elemental", "propagator",
+                                                     "inserted",     "noise",     "solution"};
 }  // namespace
 
 std::string describe(ArrayName const& name) {
@@ -21,6 +21,14 @@ std::string describe(ArrayName const& name) {
   if (name.kind == ArrayName::Kind::elemental) {
     return fmt::format("the elementals of the {} {} at p = ({})", rank == 2 ? "meson" : "baryon",
                        label, fmt::join(momentum, ","));
+  }
+  if (name.is_stochastic()) {
+    return fmt::format(
+        "{}the noise {} of the {} lines of flavor {}",
+        name.kind == ArrayName::Kind::noise
+            ? ""
+            : fmt::format("the solutions for time projector {} of ", name.source_time),
+        name.noise, name.line, fmt::join(name.flavors, " and "));
   }
   if (name.kind == ArrayName::Kind::inserted)
     return fmt::format("the inserted line {} of flavor {}", name.line,
@@ -60,6 +68,7 @@ std::string to_json(Fingerprints const& fingerprints) {
       entry.update({{"flavors", name.flavors}, {"source_time", name.source_time}});
     }
     if (!name.line.empty()) entry["line"] = name.line;
+    if (name.is_stochastic()) entry["noise"] = name.noise;
     if (fingerprint.is_in_doubt) entry["in_doubt"] = true;
     list.push_back(std::move(entry));
   }
@@ -78,6 +87,7 @@ std::optional<Fingerprints> fingerprints_from_json(std::string const& text) try 
       entry.at("flavors").get_to(name.flavors);
       name.source_time = entry.at("source_time");
       name.line = entry.value("line", "");
+      name.noise = entry.value("noise", 0);
     }
     fingerprints[name] = {entry.at("rows"), entry.at("origin"), entry.at("stamp"),
                           entry.contains("in_doubt")};

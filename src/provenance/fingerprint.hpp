@@ -13,14 +13,16 @@
 namespace quarkloom::provenance {
 /// An array of the inputs, by what it is to a deck, wherever and however it is stored.
 struct ArrayName {
-  enum class Kind : std::uint8_t { perambulator, elemental, propagator, inserted };
+  enum class Kind : std::uint8_t { perambulator, elemental, propagator, inserted, noise, solution };
 
   Kind kind = Kind::perambulator;
   std::vector<std::string> flavors;  // of a quark, sorted; or one for each end of an inserted line
-  int source_time = 0;               // of a perambulator
+  int source_time = 0;               // of a perambulator, or the time projector of a solution
   physics::Elemental elemental;
-  std::string line;  // which of the inserted ones
+  std::string line;  // which of the inserted ones, or a kind of line that has this noise
+  int noise = 0;
 
+  [[nodiscard]] bool is_stochastic() const { return kind == Kind::noise || kind == Kind::solution; }
   auto operator<=>(ArrayName const&) const = default;
 };
 

@@ -28,6 +28,8 @@ constexpr auto aspects = std::to_array<AspectTraits>({
     {Aspect::annihilation, "annihilation of flavor ", true},
     {Aspect::stated_boundary, "time_boundary of flavor ", true},
     {Aspect::stated_momenta, "the momenta of the elementals", true},
+    {Aspect::noises, "the noises of flavor ", true},
+    {Aspect::dilution, "the dilution of flavor ", true},
     {Aspect::vectors, "the number of vectors", true},
     {Aspect::time_extent, "the time extent and boundary", true},
     {Aspect::lattice, "the lattice and boundary", true},
@@ -83,7 +85,8 @@ std::optional<std::string> difference(Identity const& wanted, Identity const& fo
     if (other == found.end() || other->second != value) names.push_back(words_of(key));
   }
   for (auto const& [key, value] : found) {
-    if ((key.aspect == Aspect::annihilation || key.aspect == Aspect::stream) &&
+    if ((key.aspect == Aspect::annihilation || key.aspect == Aspect::noises ||
+         key.aspect == Aspect::stream) &&
         !wanted.contains(key))
       names.push_back(words_of(key));
   }

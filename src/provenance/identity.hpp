@@ -17,6 +17,8 @@ enum class Aspect : std::uint8_t {
   annihilation,     // by flavor, where it is switched off
   stated_boundary,  // by flavor, where the deck gives it
   stated_momenta,   // of the elementals, likewise
+  noises,           // by flavor and kind of line, where that is stochastic
+  dilution,         // likewise
   vectors,
   time_extent,  // and boundary, of distillation data
   lattice,      // and boundary, of propagators
@@ -52,6 +54,6 @@ using StoredIdentity = std::map<std::string, std::string>;
 [[nodiscard]] Identity common_part(Identity identity);
 
 /// Words for the entries of `wanted` that `found` lacks or has otherwise, or nothing. An
-/// annihilation or a stream also counts if only `found` has it.
+/// annihilation, noises or a stream also count if only `found` has it.
 [[nodiscard]] std::optional<std::string> difference(Identity const& wanted, Identity const& found);
 }  // namespace quarkloom::provenance

@@ -8,6 +8,7 @@
 #include "exec/executor.hpp"
 #include "files/file_watch.hpp"
 #include "physics/boundary.hpp"
+#include "physics/dilution.hpp"
 #include "point/site_summer.hpp"
 #include "provenance/fingerprint.hpp"
 #include "provenance/identity.hpp"
@@ -42,6 +43,8 @@ struct Machine {
 struct Lattice {
   physics::Geometry geometry;
   point::Triple box{};  // only propagators have one
+  std::array<std::uint32_t, physics::most_pools>
+      columns{};  // the dilution indices of each pool in use
 
   bool operator==(Lattice const&) const = default;
 };

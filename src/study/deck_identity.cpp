@@ -93,9 +93,16 @@ provenance::Identity identify_deck(Study const& study) {
     identity[{Aspect::correlator, correlator.name}] = with_currents(digest, correlator, deck);
   }
   identity[{Aspect::correlator_list}] = (Digest() << identity[{Aspect::correlator_list}]).hex();
-  for (auto const& [name, quark] : deck.flavors) {
+  for (auto const& [index, use] : study.pools()) {
+    for (auto const& user : users_of(index, study))
+      identity[{Aspect::noises, user}] =
+          fmt::format("{}", fmt::join(deck.pools[index].noises, " "));
+  }
+  for (auto const& [name, quark, is_conjugate] : deck.flavors) {
     if (!study.uses_flavor(name)) continue;
-    identity[{Aspect::g5_hermiticity, name}] = deck.quarks[quark].g5_hermitian ? "true" : "false";
+    identity[{Aspect::g5_hermiticity, name}] = deck.quarks[quark].g5_hermitian ? "true"
+                                               : is_conjugate                  ? "conjugate"
+                                                                               : "false";
     if (!deck.quarks[quark].annihilates) identity[{Aspect::annihilation, name}] = "false";
     if (auto const& layout = deck.quarks[quark].layout;
         std::ranges::count(layout.format->perambulators.keys, "time_boundary") > 0) {
@@ -109,6 +116,15 @@ provenance::Identity identify_deck(Study const& study) {
   }
   if (deck.vectors) identity[{Aspect::vectors}] = std::to_string(*deck.vectors);
   return identity;
+}
+
+std::vector<std::string> users_of(int pool, Study const& study) {
+  std::vector<std::string> users;
+  for (auto const& flavor : study.flavors_of(study.deck().pools[pool].quark)) {
+    for (int const kind : study.pools().at(pool).kinds)
+      users.push_back(fmt::format("{}, {}", flavor, physics::line_kinds.at(kind)));
+  }
+  return users;
 }
 
 provenance::Identity with_config(provenance::Identity deck, Config const& config) {

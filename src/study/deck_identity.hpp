@@ -19,6 +19,9 @@ namespace quarkloom::study {
 [[nodiscard]] provenance::Identity with_geometry(provenance::Identity deck,
                                                  physics::Geometry const& geometry);
 
+/// "u, forward", for each flavor and kind of line that takes from a pool.
+[[nodiscard]] std::vector<std::string> users_of(int pool, Study const& study);
+
 /// Adds the lattice and the source of point-to-all propagators.
 [[nodiscard]] provenance::Identity with_source(provenance::Identity deck,
                                                physics::Geometry const& geometry, point::Triple box,

@@ -1,4 +1,4 @@
-// Exact distillation: perambulators and elementals are the inputs of the plan.
+// Distillation: elementals, and perambulators or diluted noises, are the inputs of the plan.
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -13,6 +13,7 @@
 #include "inputs/times.hpp"
 #include "study/deck_identity.hpp"
 #include "study/needs.hpp"
+#include "study/stochastic/plan.hpp"
 #include "study/three_point/needs.hpp"
 
 namespace quarkloom::study {
@@ -71,12 +72,22 @@ inputs::Needs needs_of(Study const& study, Config const& config, Times const& ti
   }
   for (std::size_t input = 0; input < expansion.sources.size(); ++input) {
     auto const* line = std::get_if<wick::LineSource>(&expansion.sources[input]);
-    if (line != nullptr && expansion.needed[input]) {
+    if (line != nullptr && line->pool == physics::no_pool && expansion.needed[input]) {
       needs.quarks[line->quark].lines.push_back({line->to, line->from});
     }
   }
   for (std::size_t k = 0; k < study.elementals().size(); ++k) {
     needs.elementals.push_back({study.elementals()[k], study.elemental_places()[k], deck.vouched});
+  }
+  for (auto const& [index, use] : study.pools()) {
+    auto const& pool = deck.pools[index];
+    auto& own = needs.pools[index] = {
+        .quark = deck.quarks[pool.quark].name,
+        .flavors = study.flavors_of(pool.quark),
+        .kind = std::string(physics::line_kinds.at(use.kinds.empty() ? 0 : *use.kinds.begin())),
+        .vouched = deck.vouched};
+    for (int const noise : pool.noises) own.noises.push_back(noise_paths(pool, config, noise));
+    for (auto const& [to, from] : use.lines) own.lines.push_back({to, from});
   }
   if (study.currents() != nullptr) add_inserted(study, config, times, needs);
   return needs;
@@ -112,9 +123,18 @@ class DistillationInputs final : public ConfigInputs {
         config_(config),
         inputs_(needs_of(study, config, times), problems) {}
 
-  [[nodiscard]] Lattice lattice() const override { return {inputs_.geometry()}; }
+  [[nodiscard]] Lattice lattice() const override {
+    Lattice lattice{inputs_.geometry()};
+    for (auto const& [pool, use] : study_->pools())
+      lattice.columns.at(pool) = inputs_.dilution(pool).second;
+    return lattice;
+  }
 
   [[nodiscard]] provenance::Identity identify(provenance::Identity deck) const override {
+    for (auto const& [pool, use] : study_->pools()) {
+      for (auto const& user : users_of(pool, *study_))
+        deck[{provenance::Aspect::dilution, user}] = name_of(inputs_.dilution(pool).first);
+    }
     return with_config(with_geometry(std::move(deck), inputs_.geometry()), config_);
   }
 
@@ -123,6 +143,8 @@ class DistillationInputs final : public ConfigInputs {
   }
 
   [[nodiscard]] std::size_t staging_size(int input) const override {
+    if (auto const* half = study_->diluted_inputs().find(input))
+      return inputs_.staging_size(inputs::DilutedRequest{half->part, half->pool});
     auto const* source =
         std::get_if<wick::ElementalSource>(&study_->expansion().sources[input % inputs_in_plan()]);
     return inputs_.staging_size(source != nullptr ? inputs::Request(slice_of(*source, 0))
@@ -168,6 +190,9 @@ class DistillationInputs final : public ConfigInputs {
     auto const time = [&](physics::Side side) {
       return (side == physics::Side::sink ? times.sink : times.source) % nt;
     };
+    if (auto const* half = study_->diluted_inputs().find(input))
+      return inputs::DilutedRequest{half->part,     half->pool,       half->noise,
+                                    time(half->to), time(half->from), times.source >= nt};
     auto const& source = study_->expansion().sources[input % inputs_in_plan()];
     if (auto const* line = std::get_if<wick::LineSource>(&source))
       return inputs::LineRequest{line->quark, time(line->to), time(line->from), times.source >= nt};
@@ -206,9 +231,13 @@ class DistillationInputs final : public ConfigInputs {
 /// As inputs::Inputs::staging_size() would give them.
 class DistillationSizes final : public exec::InputSizes {
  public:
-  DistillationSizes(Study const& study, std::size_t vectors) : study_(&study), vectors_(vectors) {}
+  DistillationSizes(Study const& study, Lattice const& lattice)
+      : study_(&study), lattice_(lattice), vectors_(lattice.geometry.vectors) {}
 
   [[nodiscard]] std::size_t staging_size(int input) const override {
+    if (auto const* half = study_->diluted_inputs().find(input))
+      return inputs::DilutedRequest{half->part}.staging_size(vectors_,
+                                                             lattice_.columns.at(half->pool));
     auto const& sources = study_->expansion().sources;
     auto const* source = std::get_if<wick::ElementalSource>(&sources[input % sources.size()]);
     if (source == nullptr) return inputs::spin_blocks * vectors_ * vectors_;
@@ -221,6 +250,7 @@ class DistillationSizes final : public exec::InputSizes {
 
  private:
   Study const* study_;
+  Lattice lattice_;
   std::size_t vectors_;
 };
 
@@ -240,6 +270,12 @@ class Distillation final : public Method {
   }
   [[nodiscard]] std::vector<std::size_t> extents(Lattice const& lattice) const override {
     return {static_cast<std::size_t>(lattice.geometry.vectors)};
+  }
+
+  [[nodiscard]] graph::Dag plan(tensor::Expressions const& part, Lattice const& lattice,
+                                graph::Savings savings) const override {
+    return study_->pools().empty() ? Method::plan(part, lattice, savings)
+                                   : plan_with_noises(*study_, part.matrices, lattice, savings);
   }
 
   [[nodiscard]] std::vector<std::filesystem::path> input_paths(Config const& config,
@@ -287,8 +323,18 @@ class Distillation final : public Method {
     physics::Geometry const geometry{sizes.nt.value(),
                                      deck.vectors.value_or(sizes.vectors.value_or(0))};
     (void)inputs::check_times(needs_of(*study_, {}, written_times(deck)), geometry, problems);
+    Lattice lattice{geometry};
+    for (auto const& [index, use] : study_->pools()) {
+      auto const& pool = deck.pools[index];
+      if (auto const& dilution = pool.layout.dilution) {
+        lattice.columns.at(index) = dilution->columns(sizes.vectors.value_or(geometry.vectors));
+      } else {
+        problems.add({pool.place, "without files, the dilution of these noises is not known",
+                      "state it, as in dilution: {time: full, spin: full, vector: interlace 8}"});
+      }
+    }
     problems.throw_if_any();
-    return {geometry};
+    return lattice;
   }
 
   /// A source time's dataset reaches to its last row that is needed.
@@ -304,6 +350,15 @@ class Distillation final : public Method {
     }
     for (auto const& elemental : study_->elementals())
       values += nt * std::pow(vectors, elemental.rank);
+    for (auto const& [index, pool] : needs.pools) {
+      for (auto const [to, from] : pool.lines) {
+        std::size_t const solutions = to != from                    ? times.pairs.size()
+                                      : to == physics::Side::source ? times.sources.size()
+                                                                    : times.slices.size();
+        values += 1.0 * solutions * pool.noises.size() * inputs::spins * vectors *
+                  lattice.columns.at(index);
+      }
+    }
     for (auto const& file : needs.inserted) {
       for (auto const& [dataset, rows] : file.rows(nt))
         values += 1.0 * rows.size() * inputs::spin_blocks * vectors * vectors;
@@ -325,8 +380,7 @@ class Distillation final : public Method {
   [[nodiscard]] Compiled fit(graph::Dag const& dag, Lattice const& lattice,
                              std::span<schedule::TimePair const> pairs,
                              exec::Constraints constraints) const override {
-    return {
-        exec::fit(dag, pairs, DistillationSizes(*study_, lattice.geometry.vectors), constraints)};
+    return {exec::fit(dag, pairs, DistillationSizes(*study_, lattice), constraints)};
   }
 
   [[nodiscard]] exec::Statistics predict(Compiled const& compiled,
@@ -335,8 +389,10 @@ class Distillation final : public Method {
   }
 
   [[nodiscard]] std::string describe_needs() const override {
-    std::string text = describe_elementals(study_->elementals()) + "Perambulators\n";
+    std::string const heading = "Perambulators\n";
+    std::string text = describe_elementals(study_->elementals()) + heading;
     for (auto const& quark : needs_of(*study_, {}, {}).quarks) {
+      if (quark.path.empty()) continue;
       bool const from_sink =
           std::ranges::count(quark.lines, physics::Side::sink, &inputs::LineEnds::from) > 0;
       text += fmt::format("  {}: {}\n", quark.name,
@@ -344,7 +400,8 @@ class Distillation final : public Method {
                           : from_sink         ? "from the source times and from every sink time"
                                               : "from the source times");
     }
-    return text;
+    if (text.ends_with(heading)) text.resize(text.size() - heading.size());
+    return text + describe_pools(study_->pools(), study_->deck());
   }
 
   [[nodiscard]] std::string describe_size(Lattice const& lattice) const override {
@@ -352,6 +409,12 @@ class Distillation final : public Method {
   }
 
   [[nodiscard]] std::string describe_input(int input) const override {
+    if (auto const* half = study_->diluted_inputs().find(input)) {
+      if (half->part == inputs::DilutedPart::unit) return "unit matrix";
+      return fmt::format("{}\n{} to {}",
+                         half->part == inputs::DilutedPart::noise ? "noise" : "solution",
+                         name_of(half->from), name_of(half->to));
+    }
     auto const& source = study_->expansion().sources[input % study_->expansion().sources.size()];
     if (auto const* line = std::get_if<wick::InsertedSource>(&source))
       return fmt::format("inserted line\n{} to {}", name_of(line->from), name_of(line->to));

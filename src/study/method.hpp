@@ -1,7 +1,8 @@
 // study/method.hpp: all that depends on how a study's quark lines were computed.
 //
-// Exact distillation and point-to-all propagators share the Wick expansion, the planner and the
-// executor. A Method says what the planner is given, and where the plan's inputs come from.
+// Distillation, exact or stochastic, and point-to-all propagators share the Wick expansion, the
+// planner and the executor. A Method says what the planner is given, and where the plan's inputs
+// come from.
 #pragma once
 #include <filesystem>
 #include <memory>
@@ -11,6 +12,7 @@
 #include <vector>
 
 #include "exec/budget.hpp"
+#include "graph/plan.hpp"
 #include "study/config_inputs.hpp"
 #include "study/options.hpp"
 #include "study/source_times.hpp"
@@ -50,6 +52,12 @@ class Method {
   /// What the planner is given.
   [[nodiscard]] virtual tensor::Expressions const& networks() const = 0;
   [[nodiscard]] virtual std::vector<std::size_t> extents(Lattice const& lattice) const = 0;
+
+  /// For those networks with fewer matrices. Throws as graph::plan(), or wick::LimitError.
+  [[nodiscard]] virtual graph::Dag plan(tensor::Expressions const& part, Lattice const& lattice,
+                                        graph::Savings savings) const {
+    return graph::plan(part, extents(lattice), savings);
+  }
 
   // The files of a configuration.
 

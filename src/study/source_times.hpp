@@ -4,6 +4,7 @@
 #include <span>
 
 #include "deck/deck.hpp"
+#include "study/stochastic/pools.hpp"
 #include "study/times.hpp"
 
 namespace quarkloom::study {
@@ -16,8 +17,9 @@ struct EarlierTimes {
 /// As the deck lists them.
 [[nodiscard]] Times written_times(deck::Deck const& deck);
 
-/// Stored times are those that all the `quarks` have, and the earlier ones. Looks at their files
-/// only if it must. Throws InputError.
+/// Stored times are those that all the `quarks` and `pools` have, and the earlier ones. Looks at
+/// their files only if it must. Throws InputError.
 [[nodiscard]] Times find_times(deck::Deck const& deck, std::span<int const> quarks,
-                               Config const& config, std::optional<EarlierTimes> const& earlier);
+                               PoolUses const& pools, Config const& config,
+                               std::optional<EarlierTimes> const& earlier);
 }  // namespace quarkloom::study

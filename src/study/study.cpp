@@ -79,8 +79,12 @@ std::set<int> operators_in(deck::Deck const& deck, bool two_point, bool three_po
 
 wick::Quarks quarks_of(deck::Deck const& deck) {
   wick::Quarks quarks;
-  for (auto const& flavor : deck.flavors) quarks.of_flavor.push_back(flavor.quark);
+  for (auto const& flavor : deck.flavors) {
+    if (flavor.is_conjugate) quarks.conjugates.insert(static_cast<int>(quarks.of_flavor.size()));
+    quarks.of_flavor.push_back(flavor.quark);
+  }
   for (auto const& quark : deck.quarks) {
+    quarks.pools.emplace(quarks.g5_hermitian.size(), quark.pools);
     if (!quark.annihilates)
       quarks.without_annihilation.insert(static_cast<int>(quarks.g5_hermitian.size()));
     quarks.g5_hermitian.push_back(quark.g5_hermitian);
@@ -179,6 +183,7 @@ void Study::take_stage(bool use_symmetry, Problems& problems) {
   try {
     wick::Options const options{use_symmetry, method_->suits_line_counts(), derivatives_};
     is_three_point_ ? expand_three_point(options, problems) : expand_two_point(options);
+    take_pools(problems);
     method_->take_diagrams(problems);
   } catch (wick::LimitError const& error) {
     problems.add(
@@ -189,6 +194,16 @@ void Study::take_stage(bool use_symmetry, Problems& problems) {
   for (int k = 0; k < std::ssize(deck_.quarks); ++k)
     used_spins_.push_back(study::used_spins(expansion_, k, deck_));
   used_spins_.push_back(study::used_spins(expansion_, {}, deck_));
+}
+
+void Study::take_pools(Problems& problems) {
+  if (deck_.pools.empty()) return;
+  pools_ = pools_in_use(expansion_);
+  if (currents_) return refuse_stochastic_lines(*currents_, pools_, problems);
+  check_pools(pools_, deck_, problems);
+  // If every correlator vanishes the output still needs a lattice.
+  if (pools_.empty() && quarks_with_lines().empty()) pools_[0];
+  diluted_inputs_ = DilutedInputs(pools_, deck_, expansion_.sources.size());
 }
 
 std::string const& Study::place() const {
@@ -207,7 +222,8 @@ std::set<int> Study::quarks_with_lines() const {
   std::set<int> quarks;
   for (std::size_t input = 0; input < expansion_.sources.size(); ++input) {
     auto const* line = std::get_if<wick::LineSource>(&expansion_.sources[input]);
-    if (line != nullptr && expansion_.needed[input]) quarks.insert(line->quark);
+    if (line != nullptr && line->pool == physics::no_pool && expansion_.needed[input])
+      quarks.insert(line->quark);
   }
   return quarks;
 }
@@ -216,14 +232,14 @@ Times Study::times(Config const& config, std::optional<EarlierTimes> const& earl
   if (deck_.point_to_all) return written_times(deck_);
   std::set<int> quarks;
   for (auto const& stage : stages_) quarks.merge(stage.study->quarks_with_lines());
-  if (quarks.empty()) quarks.insert(0);
-  return find_times(deck_, std::vector(quarks.begin(), quarks.end()), config, earlier);
+  if (quarks.empty() && pools_.empty()) quarks.insert(0);
+  return find_times(deck_, std::vector(quarks.begin(), quarks.end()), pools_, config, earlier);
 }
 
 void Study::check_inputs(Problems& problems) const {
   bool const has_paths =
       !deck_.quarks.empty() && std::ranges::none_of(deck_.quarks, [](auto const& quark) {
-        return quark.perambulators.pattern.empty();
+        return quark.perambulators.pattern.empty() && quark.pools.front() == physics::no_pool;
       });
   ConfigFaults faults;
   for (auto config = configs_.begin();

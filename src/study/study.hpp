@@ -13,6 +13,7 @@
 #include "study/operator_traits.hpp"
 #include "study/options.hpp"
 #include "study/stage.hpp"
+#include "study/stochastic/diluted_inputs.hpp"
 #include "study/three_point/currents.hpp"
 #include "wick/expand.hpp"
 
@@ -46,7 +47,9 @@ class Study {
 
   /// The source times of a configuration. Throws InputError.
   [[nodiscard]] Times times(Config const& config, std::optional<EarlierTimes> const& earlier) const;
-  /// The quarks with a line that has no current.
+  [[nodiscard]] PoolUses const& pools() const { return pools_; }
+  [[nodiscard]] DilutedInputs const& diluted_inputs() const { return diluted_inputs_; }
+  /// The quarks with an exact line that has no current.
   [[nodiscard]] std::set<int> quarks_with_lines() const;
   /// Of the first correlator.
   [[nodiscard]] std::string const& place() const;
@@ -104,6 +107,7 @@ class Study {
   void take_stage(bool use_symmetry, Problems& problems);
   void list_quantities(std::size_t first_one_point);
   void check_inputs(Problems& problems) const;
+  void take_pools(Problems& problems);
   void gather_flavors();
   void gather_elementals();
   [[nodiscard]] wick::Matrix operators_of(deck::Matrix const& matrix);
@@ -122,6 +126,8 @@ class Study {
   std::unique_ptr<Currents> currents_;
   std::vector<std::unique_ptr<Study>> three_point_;
   std::vector<deck::Inserted const*> inserted_;
+  PoolUses pools_;
+  DilutedInputs diluted_inputs_;
   std::vector<Stage> stages_;
   std::map<int, std::optional<physics::Operator>> at_source_;
   mutable std::vector<std::unique_ptr<Study>> parts_;

@@ -32,7 +32,7 @@ void StudyInputs::open(Study const& study, Config const& config, Times const& ti
     if (!problems.empty()) continue;
     if (auto const* currents = stage.study->currents())
       check_insertions(*currents, own, opened->lattice().geometry, opened->time_origin(), problems);
-    if (opened->identify({}) == first().identify({})) continue;
+    if (!difference(opened->identify({}), first().identify({}))) continue;
     problems.add({stage.study->place(),
                   "the inputs of this correlator differ from those of the others in their lattice, "
                   "source or vectors",

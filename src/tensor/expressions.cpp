@@ -24,6 +24,31 @@ std::vector<std::uint32_t> Expressions::patterns_of(std::span<std::uint32_t cons
   return {patterns.begin(), patterns.end()};
 }
 
+void Expressions::for_each_argument(Matrix const& matrix,
+                                    std::function<void(std::uint16_t, Label)> const& visit) const {
+  std::map<std::uint32_t, std::set<Argument>> arguments;  // of each pattern
+  for_each_pair(matrix, [&](PatternPair patterns, auto const& list) {
+    for (auto const& diagram : list) {
+      for (auto const id : products[diagram.product]) {
+        auto const& piece = pieces[id];
+        for (auto const argument :
+             std::span(piece.arguments).first(shapes[piece.shape].vertices())) {
+          bool const at_sink = argument.position < first_source_position;
+          arguments[at_sink ? patterns.first : patterns.second].insert(argument);
+        }
+      }
+    }
+  });
+  for (auto const* side : {&matrix.sinks, &matrix.sources}) {
+    for (auto const op : *side) {
+      for (auto const& monomial : operators[op]) {
+        for (auto const [position, variant] : arguments[monomial.pattern])
+          visit(variant, monomial.labels.at(position));
+      }
+    }
+  }
+}
+
 std::vector<std::uint32_t> Expressions::pieces_in_use() const {
   std::vector<bool> is_used(pieces.size());
   for (auto const& [patterns, list] : diagrams) {

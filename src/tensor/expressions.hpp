@@ -9,6 +9,7 @@
 #pragma once
 #include <array>
 #include <cstdint>
+#include <functional>
 #include <map>
 #include <span>
 #include <utility>
@@ -81,6 +82,11 @@ struct Expressions {
       }
     }
   }
+
+  /// Calls visit(variant, label) for each that a vertex of the matrix's diagrams has, perhaps
+  /// repeatedly.
+  void for_each_argument(Matrix const& matrix,
+                         std::function<void(std::uint16_t, Label)> const& visit) const;
 
   /// The pieces that appear in a diagram.
   [[nodiscard]] std::vector<std::uint32_t> pieces_in_use() const;

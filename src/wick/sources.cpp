@@ -36,14 +36,18 @@ int Sources::input(Source const& source, tensor::Input properties) {
 tensor::Line Sources::line(int flavor, Side to, Side from, std::array<tensor::Edge, 2> edges) {
   int const quark = quarks_.of_flavor[flavor];
   bool const hermitian = quarks_.g5_hermitian[quark];
-  bool const mirrored = hermitian && to == Side::source && from == Side::sink;
+  int const pool = quarks_.pools.contains(quark) ? quarks_.pools[quark].at(kind_of_line(to, from))
+                                                 : physics::no_pool;
+  bool const mirrored = quarks_.conjugates.contains(flavor) ||
+                        (hermitian && to == Side::source && from == Side::sink);
   if (mirrored) {
     std::swap(to, from);
     std::swap(edges[0], edges[1]);
   }
-  Symmetry const symmetry = hermitian && to == from ? Symmetry::hermitian : Symmetry::none;
+  Symmetry const symmetry =
+      hermitian && to == from && pool == physics::no_pool ? Symmetry::hermitian : Symmetry::none;
   int const id =
-      input(LineSource{quark, to, from}, {true, 2, scope_of(to) | scope_of(from), symmetry});
+      input(LineSource{quark, to, from, pool}, {true, 2, scope_of(to) | scope_of(from), symmetry});
   return {id, mirrored, edges};
 }
 

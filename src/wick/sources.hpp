@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "physics/derivatives.hpp"
+#include "physics/dilution.hpp"
 #include "tensor/network.hpp"
 
 namespace quarkloom::wick {
@@ -13,6 +14,7 @@ namespace quarkloom::wick {
 struct LineSource {
   int quark = 0;
   physics::Side to{}, from{};
+  int pool = physics::no_pool;  // then the line stands for the estimate from any noise of that pool
 
   auto operator<=>(LineSource const&) const = default;
 };
@@ -37,8 +39,10 @@ using Source = std::variant<LineSource, ElementalSource, InsertedSource>;
 
 struct Quarks {
   std::vector<int> of_flavor;
-  std::vector<bool> g5_hermitian;      // of each quark
-  std::set<int> without_annihilation;  // the quarks whose lines only join the two sides
+  std::vector<bool> g5_hermitian;       // of each quark
+  std::set<int> without_annihilation;   // the quarks whose lines only join the two sides
+  std::map<int, physics::Pools> pools;  // by quark; without an entry, its lines are exact
+  std::set<int> conjugates;             // the flavors whose lines are all mirrored
 };
 
 /// Adds inputs to a catalog as they are first used, with the symmetries that they have.

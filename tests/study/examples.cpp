@@ -95,7 +95,7 @@ TEST(ThreePions, SkipNoLevelInTheMovingFrame) {
 
 INSTANTIATE_TEST_SUITE_P(Input, Study,
                          testing::Values("rho", "three-pions", "nucleon-pion", "deuteron",
-                                         "d-dstar", "charmonium", "nucleon"),
+                                         "d-dstar", "charmonium", "nucleon", "rho-stochastic"),
                          [](auto const& study) {
                            std::string name = study.param;
                            std::ranges::replace(name, '-', '_');

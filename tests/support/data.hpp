@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "deck/deck.hpp"
+#include "formats/input_writer.hpp"
 #include "inputs/inputs.hpp"
 #include "physics/spin.hpp"
 
@@ -48,6 +49,9 @@ struct Data {
 /// the symmetries that the deck promises and no others: a local meson at rest is hermitian, but not
 /// the unit matrix. Entries are scaled so that a diagram is of order one.
 [[nodiscard]] Data random_inputs(deck::Deck const& deck, Shape const& shape, unsigned seed);
+
+/// In the shape's basis, with all source times.
+[[nodiscard]] formats::PerambulatorData as_stored(Perambulator const& tau, Shape const& shape);
 
 /// Writes the files that the deck names for `config`, with all source times, and their folders.
 /// Replaces no file.

@@ -4,8 +4,7 @@
 #include "support/matrix.hpp"
 
 namespace quarkloom::support {
-namespace {
-formats::PerambulatorData file_content(Perambulator const& tau, Shape const& shape) {
+formats::PerambulatorData as_stored(Perambulator const& tau, Shape const& shape) {
   Matrix const change = from_dirac_pauli(shape.basis);
   int const block = shape.vectors * shape.vectors;
   formats::PerambulatorData content{{shape.nt, shape.vectors, shape.boundary}, shape.basis};
@@ -21,6 +20,7 @@ formats::PerambulatorData file_content(Perambulator const& tau, Shape const& sha
   return content;
 }
 
+namespace {
 formats::InsertedData file_content(Data const& data, std::array<int, 2> quarks) {
   auto const& shape = data.shape;
   Matrix const change = from_dirac_pauli(shape.basis);
@@ -42,7 +42,7 @@ formats::InsertedData file_content(Data const& data, std::array<int, 2> quarks) 
 void write_inputs(deck::Deck const& deck, Data const& data, Config const& config) {
   for (auto const& quark : deck.quarks) {
     formats::write_perambulators(quark.perambulators.at(config),
-                                 file_content(data.quarks.at(quark.name), data.shape));
+                                 as_stored(data.quarks.at(quark.name), data.shape));
   }
   for (auto const& lines : deck.inserted)
     formats::write_inserted(lines.perambulators.at(config), file_content(data, lines.quarks));

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include <charconv>
 #include <map>
 #include <string>
 #include <string_view>
@@ -19,6 +20,7 @@
 #include "inputs/elemental_file.hpp"
 #include "inputs/inserted_file.hpp"
 #include "inputs/perambulator_file.hpp"
+#include "inputs/stochastic/noise_file.hpp"
 
 namespace quarkloom::commands {
 namespace {
@@ -114,6 +116,29 @@ std::string describe_inserted(hdf5::Handle const& file, fs::path const& path) {
   return text;
 }
 
+std::string describe_noises(hdf5::Handle const& file, fs::path const& path) {
+  std::string text = fmt::format("{}: noises and their solutions\n", printable(path.string()));
+  bool is_first = true;
+  for (auto const& name :
+       hdf5::reading(path.string(), [&] { return hdf5::children(file, "/noise"); })) {
+    int number = -1;
+    if (name.starts_with("r_")) std::from_chars(&name[2], name.data() + name.size(), number);
+    if (number < 0) continue;
+    inputs::NoiseFile const noise({.number = number, .solutions = path});
+    if (auto const& found = noise.description(); std::exchange(is_first, false)) {
+      text += formats::field("nt", found.nt) +
+              formats::field("time boundary", name_of(found.boundary)) +
+              formats::field("gamma basis", found.basis) +
+              formats::field("dilution", name_of(found.dilution)) +
+              describe_id(found.eigenvectors_id);
+    }
+    text +=
+        formats::field("noise", fmt::format("{}: {} vectors, source times {}", number,
+                                            noise.vectors(), list_integers(noise.source_times())));
+  }
+  return text;
+}
+
 std::string describe_gauge_field(fs::path const& path) {
   auto const file = formats::open_gauge_file(path);
   return fmt::format("{}: gauge field\n", printable(path.string())) +
@@ -142,6 +167,7 @@ void inspect(fs::path const& path, std::ostream& out, bool values) {
   if (has("/perambulator")) text += describe_perambulators(path);
   if (has("/meson") || has("/baryon")) text += describe_elementals(path);
   if (has("/inserted")) text += describe_inserted(file, path);
+  if (has("/noise")) text += describe_noises(file, path);
   if (has("/eigenvectors")) text += describe_eigenvectors(file, path);
   if (text.empty()) text = formats::describe_propagators(file, path);
   if (text.empty()) {

@@ -138,6 +138,14 @@ void inspect_output(fs::path const& path, std::ostream& out, bool values) {
     out << formats::field("source times", list_integers({times.begin(), first_backward}));
   if (first_backward != times.end())
     out << formats::field("backward from", list_integers({first_backward, times.end()}));
+  for (auto const& [key, value] : output.identity) {
+    if (key.aspect != provenance::Aspect::noises) continue;
+    auto const dilution = output.identity.find({provenance::Aspect::dilution, key.subject});
+    out << formats::field(
+        "noises",
+        printable(fmt::format("{}: {}; {}", key.subject, value,
+                              dilution != output.identity.end() ? dilution->second : "")));
+  }
   out << describe_correlators(means, output.format_version > 1);
   if (values) print_means(means, "source times", out);
 }

@@ -46,6 +46,7 @@ void add_settings(CLI::App& command, Settings& settings) {
   add_number("--derivatives", &Settings::derivatives, "Of the mesons, up to 3; implies --gauge");
   add_number("--baryon-derivatives", &Settings::baryon_derivatives,
              "Of the baryons, up to 2; implies --gauge");
+  add_number("--noises", &Settings::noises, "Also write the solutions of this many diluted noises");
   add_number("--seed", &Settings::seed, "Decides the ensemble");
 }
 

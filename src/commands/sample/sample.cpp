@@ -6,6 +6,7 @@
 #include <system_error>
 
 #include "commands/sample/deck_text.hpp"
+#include "core/digest.hpp"
 #include "core/in_parallel.hpp"
 #include "core/machine.hpp"
 #include "core/progress.hpp"
@@ -13,6 +14,7 @@
 #include "files/atomic_file.hpp"
 #include "formats/gauge/gauge_file.hpp"
 #include "results/target.hpp"
+#include "sample/dilution.hpp"
 #include "sample/laplacian.hpp"
 #include "sample/markov_chain.hpp"
 
@@ -27,6 +29,34 @@ fs::path file_of(fs::path const& folder, std::string const& kind, int config) {
   return folder / fmt::format("{}_{}.{}", kind, config, kind == "gauge" ? "lime" : "h5");
 }
 
+struct NoiseKind {
+  char const* ending;
+  physics::Dilution dilution;
+  int noises;
+  bool is_relative;
+};
+
+std::vector<NoiseKind> noise_files(Settings const& settings) {
+  using Kind = physics::Scheme::Kind;
+  if (settings.noises == 0) return {};
+  physics::Scheme const vectors{Kind::interlace, (settings.vectors + 1) / 2};
+  std::vector<NoiseKind> kinds{{"_noises", {{}, {}, vectors}, settings.noises, false}};
+  if (settings.every_source)
+    kinds.push_back({"_relative", {{Kind::interlace, settings.nt / 2}, {}, vectors}, 2, true});
+  return kinds;
+}
+
+/// The name makes the noises of each file differ from all others.
+formats::SolutionData dilute(formats::PerambulatorData const& exact, NoiseKind const& kind,
+                             std::string const& name, int seed) {
+  std::map<int, std::vector<Complex>> noises;
+  for (int number = 0; number < kind.noises; ++number) {
+    auto const words = fmt::format("{} {} {}", name, seed, number);
+    noises[number] = sample::z4_noise(exact.geometry, hash_bytes(std::as_bytes(std::span(words))));
+  }
+  return sample::diluted(exact, kind.dilution, std::move(noises), kind.is_relative);
+}
+
 void check_targets(fs::path const& deck, Settings const& settings, Problems& problems) {
   auto const check_name = [&](fs::path const& path) {
     if (problems.empty())
@@ -39,7 +69,11 @@ void check_targets(fs::path const& deck, Settings const& settings, Problems& pro
     check_name(file_of(folder, "elementals", config));
     if (settings.currents) check_name(file_of(folder, inserted_name, config));
     if (settings.has_gauge_files()) check_name(file_of(folder, "gauge", config));
-    for (auto const& quark : quarks_of(settings)) check_name(file_of(folder, quark.name, config));
+    for (auto const& quark : quarks_of(settings)) {
+      check_name(file_of(folder, quark.name, config));
+      for (auto const& kind : noise_files(settings))
+        check_name(file_of(folder, quark.name + kind.ending, config));
+    }
   }
 }
 
@@ -116,6 +150,12 @@ fs::path write_sample(fs::path const& folder, Settings const& settings,
         write(quark.name, [&](fs::path const& path) {
           formats::write_perambulators(path, solved.perambulators);
         });
+        for (auto const& kind : noise_files(settings)) {
+          write(quark.name + kind.ending, [&](fs::path const& path) {
+            formats::write_solutions(
+                path, dilute(solved.perambulators, kind, path.filename(), settings.seed));
+          });
+        }
         if (!solved.inserted.lines.empty())
           write(inserted_name,
                 [&](fs::path const& path) { formats::write_inserted(path, solved.inserted); });

@@ -18,6 +18,7 @@ constexpr int smallest_extent = 4;
 constexpr int largest_extent = 16;
 constexpr int largest_nt = 64;
 constexpr int most_vectors = 96;  // half of the modes of the smallest lattice
+constexpr int most_sample_noises = 16;
 constexpr int largest_sample_p2 = 12;
 constexpr double tightest_tolerance = 1e-13;
 
@@ -67,6 +68,7 @@ void check_ranges(Settings const& settings, Problems& problems) {
   check_range("--nt", settings.nt, smallest_extent, largest_nt, true);
   check_range("--vectors", settings.vectors, gauge::colours, most_vectors, false);
   check_range("--sources", settings.sources, 1, std::max(settings.nt, smallest_extent), false);
+  check_range("--noises", settings.noises, 0, most_sample_noises, false);
   check_range("--max-p2", settings.max_p2, 0, largest_sample_p2, false);
   check_range("--derivatives", settings.derivatives, 0, physics::most_meson_derivatives, false);
   check_range("--baryon-derivatives", settings.baryon_derivatives, 0,

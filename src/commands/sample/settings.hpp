@@ -27,6 +27,7 @@ struct Settings {
   bool keeps_links = false;
   int derivatives = 0, baryon_derivatives = 0;
   bool currents = false;
+  int noises = 0;
 
   [[nodiscard]] bool has_gauge_files() const {
     return keeps_links || derivatives + baryon_derivatives > 0;

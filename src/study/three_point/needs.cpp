@@ -89,6 +89,26 @@ void check_inserted(Currents const& currents, Problems& problems) {
   for (auto const& problem : own.all()) problems.add(problem);
 }
 
+void refuse_stochastic_lines(Currents const& currents, PoolUses const& pools, Problems& problems) {
+  auto const& deck = currents.deck();
+  std::set<int> quarks;
+  for (auto const& [pool, use] : pools) quarks.insert(deck.pools[pool].quark);
+  for (auto const& role : currents.roles()) {
+    for (int const quark : role.line.quarks) {
+      if (deck.quarks[quark].pools.front() != physics::no_pool) quarks.insert(quark);
+    }
+  }
+  for (int const quark : quarks) {
+    auto const& correlator = deck.three_point.front();
+    problems.add(
+        {correlator.place,
+         fmt::format(
+             "the correlator {} has the current {}, but lines of the quark {} are stochastic",
+             printable(correlator.name), correlator.currents.front().name, deck.quarks[quark].name),
+         "give the quarks of a three-point function perambulators"});
+  }
+}
+
 void check_insertions(Currents const& currents, Times const& times,
                       physics::Geometry const& geometry, int origin, Problems& problems) {
   // Those between two times that fit do too.

@@ -5,6 +5,7 @@
 #include <string>
 
 #include "provenance/fingerprint.hpp"
+#include "study/stochastic/pools.hpp"
 #include "study/three_point/insertions.hpp"
 #include "study/times.hpp"
 
@@ -12,6 +13,10 @@ namespace quarkloom::study {
 /// Adds a problem for each inserted line that the deck does not name, or that its method or its
 /// backward sources cannot give.
 void check_inserted(Currents const& currents, Problems& problems);
+
+/// Adds a problem if a line of the three-point functions is stochastic, with or without its
+/// current.
+void refuse_stochastic_lines(Currents const& currents, PoolUses const& pools, Problems& problems);
 
 /// Adds a problem for the insertion times that do not fit the lattice. `origin` is the slice that
 /// `times` count from.

@@ -1,0 +1,226 @@
+#include "inputs/stochastic/noise_pool.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+#include <set>
+#include <utility>
+
+#include "core/digest.hpp"
+#include "core/text.hpp"
+#include "files/faults.hpp"
+#include "inputs/spin_rotation.hpp"
+#include "inputs/symmetry.hpp"
+
+namespace quarkloom::inputs {
+namespace {
+constexpr double modulus_tolerance = 1e-5;
+
+std::string meaning_of(NoiseFile const& file) {
+  auto const& [nt, boundary, rotation, basis, dilution, eigenvectors_id] = file.description();
+  return fmt::format(
+      "nt = {}, {} vectors, the basis {}, a boundary that is {}, the eigenvectors_id '{:.80}' and "
+      "the dilution {}",
+      nt, file.vectors(), basis, name_of(boundary), printable(eigenvectors_id), name_of(dilution));
+}
+}  // namespace
+
+NoisePool::NoisePool(PoolNeeds needs) : needs_(std::move(needs)) {
+  Problems problems;
+  noises_.reserve(needs_.noises.size());
+  for (auto const& paths : needs_.noises) {
+    problems.collect([&] {
+      auto const& own = noises_.emplace_back(Noise{paths.number, NoiseFile(paths)}).file;
+      if (meaning_of(own) == meaning_of(first())) return;
+      problems.add(
+          {own.noise().place(),
+           fmt::format("this noise has {}, but {} has {}", meaning_of(own), first().noise().place(),
+                       meaning_of(first())),
+           "make the noises of a pool alike, or give other kinds of line their own under lines"});
+    });
+  }
+  problems.throw_if_any();
+}
+
+void NoisePool::open_needed(Times const& times, Problems& problems) {
+  std::set<std::pair<int, int>> needed;
+  for (auto const& [source, sink] : times.pairs) {
+    for (auto const [to, from] : needs_.lines)
+      needed.emplace(first().projector_of(from == physics::Side::sink ? sink : source),
+                     to == physics::Side::sink ? sink : source);
+  }
+  std::vector<std::string> missing;
+  files::DatasetFaults faults;
+  for (auto& noise : noises_) {
+    for (auto const& key : needed) {
+      faults.collect([&] {
+        if (auto values = noise.file.open_solution(key.first, key.second)) {
+          noise.solutions[key].values = std::move(values);
+        } else {
+          missing.push_back(noise.file.store().place_of(key.first, key.second));
+        }
+      });
+    }
+  }
+  if (!missing.empty()) {
+    problems.add({needs_.noises.front().place,
+                  fmt::format("the quark {} lacks these solutions: {}", needs_.quark,
+                              list_words(missing, 4)),
+                  "compute them, or narrow the times; lines from the sink to itself usually have "
+                  "noises of their own, under lines"});
+  }
+  faults.report(problems);
+}
+
+void NoisePool::read_noises(KnownNoises& known, Problems& problems) {
+  for (auto& [number, file, values, solutions] : noises_) {
+    values = file.read_noise();
+    auto const& place = file.noise().place();
+    auto const bad = std::ranges::find_if_not(
+        values, [](Complex z) { return std::abs(std::abs(z) - 1) <= modulus_tolerance; });
+    if (bad != values.end()) {
+      problems.add(
+          {place,
+           fmt::format("an entry on time slice {} has the modulus {:.6g}, not 1",
+                       (bad - values.begin()) / (physics::spins * file.vectors()), std::abs(*bad)),
+           "store the whole noise before its dilution, with entries such as those of Z4"});
+    }
+    // In single precision, so that a copy is found in either.
+    std::vector<std::complex<float>> rounded(values.size());
+    std::ranges::transform(values, rounded.begin(),
+                           [](Complex z) { return std::complex<float>(z + Complex(4, 4)); });
+    if (auto const [other, is_new] =
+            known.try_emplace(hash_bytes(std::as_bytes(std::span(rounded))), place);
+        !is_new) {
+      problems.add({place,
+                    fmt::format("this noise equals {}, so a diagram with both would be biased",
+                                other->second),
+                    "give each noise of each quark a seed of its own, or leave one out"});
+    }
+  }
+}
+
+NoisePool::Solution const& NoisePool::solution_for(DilutedRequest const& request) const {
+  return noises_[request.noise].solutions.at({first().projector_of(request.from), request.to});
+}
+
+void NoisePool::read(DilutedRequest const& request, std::size_t vectors,
+                     std::span<Complex> staging) const {
+  if (request.part == DilutedPart::solution)
+    read_solution(*solution_for(request).values, vectors, staging);
+}
+
+/// Each column is a solve, and each of its sink spins is written by itself.
+void NoisePool::check(Solution const& solution, std::span<Complex const> values,
+                      std::size_t vectors) const {
+  auto const& array = *solution.values;
+  if (!std::isfinite(squared_norm(values)))
+    throw InputError(
+        Problem{array.place(), "this solution holds a NaN or an infinity", "compute it again"});
+  if (needs_.vouched.zeros || !files::may_have_gap(values, array.fill())) return;
+  std::size_t const width = array.shape()[3];
+  std::size_t const spin_size = values.size() / spins;
+  auto const is_blank = [&](Complex z) { return z == 0.0 || z == array.fill(); };
+  for (std::size_t column = 0; column < columns(); ++column) {
+    bool is_empty = true;
+    for (std::size_t k = 0; k < spins * vectors && is_empty; ++k)
+      is_empty =
+          is_blank(values[k / vectors * spin_size +
+                          (column / width * vectors + k % vectors) * width + column % width]);
+    if (is_empty)
+      throw InputError(files::partly_written(
+          array.place(),
+          fmt::format("the solution of spin projector {} and vector projector {}", column / width,
+                      column % width),
+          "is blank"));
+  }
+  // A field mixes all spins and vectors, so that only the free one has zeros, and many.
+  if (auto const blanks = std::ranges::count_if(values, is_blank);
+      blanks > 1 && 2 * std::ranges::count_if(values.first(vectors * width), is_blank) <= 2 &&
+      is_blank(values.back()) && is_blank(values[values.size() - 2]) &&
+      !files::Census(values).underflows)
+    throw InputError(files::partly_written(array.place(), "the solution", "ends in blanks"));
+}
+
+void NoisePool::rotate_solution(physics::SpinMatrix const& rotation, int spin,
+                                std::span<Complex const> values, std::span<Complex> block) const {
+  std::size_t const width = first().description().dilution.vector.projectors(first().vectors());
+  std::size_t const all = columns();
+  std::size_t const vectors = block.size() / all;
+  std::ranges::fill(block, 0);
+  for (int stored = 0; stored < physics::spins; ++stored) {
+    Complex const weight = rotation(spin, stored);
+    for (std::size_t row = 0; weight != 0.0 && row < block.size() / width; ++row) {
+      Complex const* const from = &values[stored * block.size() + row * width];
+      Complex* const to = &block[row % vectors * all + row / vectors * width];
+      // All three bases are a real rotation from ours.
+      for (std::size_t l = 0; l < width; ++l) to[l] += weight.real() * from[l];
+    }
+  }
+}
+
+void NoisePool::dilute_noise(physics::SpinMatrix const& rotation, int spin,
+                             DilutedRequest const& request, std::span<Complex> block) const {
+  auto const& dilution = first().description().dilution;
+  int const stored_vectors = first().vectors();
+  std::size_t const all = columns();
+  std::ranges::fill(block, 0);
+  for (int stored = 0; stored < physics::spins; ++stored) {
+    Complex const* const noise =
+        &noises_[request.noise]
+             .values[std::size_t{1} * (request.from * physics::spins + stored) * stored_vectors];
+    int const first_column = dilution.spin.projector_of(stored, physics::spins) *
+                             dilution.vector.projectors(stored_vectors);
+    for (int vector = 0; vector < std::ssize(block) / all; ++vector)
+      block[vector * all + first_column + dilution.vector.projector_of(vector, stored_vectors)] +=
+          std::conj(rotation(spin, stored) * noise[vector]);
+  }
+}
+
+void NoisePool::convert(DilutedRequest const& request, std::size_t vectors,
+                        std::span<Complex> staging, std::span<Complex* const> blocks,
+                        tensor::Converter* device) const {
+  std::size_t const all = columns();
+  std::size_t const rows = request.part == DilutedPart::unit ? all : vectors;
+  auto const values =
+      staging.first(request.part == DilutedPart::solution ? spins * vectors * all : 0);
+  auto rotation = first().description().to_dirac_pauli;
+  if (request.is_reflected)
+    rotation = SpinRotation::matrix(physics::GammaBasis::dirac_pauli, true) * rotation;
+  if (request.part == DilutedPart::solution) {
+    auto const& solution = solution_for(request);
+    if (solution.hash == 0) solution.hash = noises_[request.noise].file.hash(values);
+    check(solution, values, vectors);
+    rotation = physics::gamma(5) * rotation;
+  }
+  for (int spin = 0; spin < (request.part == DilutedPart::unit ? 1 : physics::spins); ++spin) {
+    if (blocks[spin] == nullptr) continue;
+    auto const block =
+        device != nullptr ? staging.last(rows * all) : std::span(blocks[spin], rows * all);
+    if (request.part == DilutedPart::solution) rotate_solution(rotation, spin, values, block);
+    if (request.part == DilutedPart::noise) dilute_noise(rotation, spin, request, block);
+    for (std::size_t k = 0; request.part == DilutedPart::unit && k < block.size(); ++k)
+      block[k] = k % (all + 1) == 0 ? 1 : 0;
+    if (device != nullptr)
+      device->convert(
+          {.own = {block.data()}, .rows = rows, .columns = all, .results = {blocks[spin]}});
+  }
+}
+
+void NoisePool::add_fingerprints(provenance::Fingerprints& all) const {
+  provenance::ArrayName name{provenance::ArrayName::Kind::noise, needs_.flavors};
+  name.line = needs_.kind;
+  for (auto const& noise : noises_) {
+    name.noise = noise.number;
+    name.kind = provenance::ArrayName::Kind::noise;
+    name.source_time = 0;
+    if (!noise.values.empty()) all[name].rows[0] = noise.file.hash(noise.values);
+    name.kind = provenance::ArrayName::Kind::solution;
+    for (auto const& [key, solution] : noise.solutions) {
+      name.source_time = key.first;
+      if (solution.hash != 0) all[name].rows[key.second] = solution.hash;
+    }
+  }
+}
+}  // namespace quarkloom::inputs

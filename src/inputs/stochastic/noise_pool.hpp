@@ -1,0 +1,62 @@
+// inputs/stochastic/noise_pool.hpp: the noises that some lines of one quark share, on one
+// configuration.
+#pragma once
+#include <atomic>
+#include <map>
+
+#include "inputs/stochastic/noise_file.hpp"
+#include "inputs/times.hpp"
+
+namespace quarkloom::inputs {
+class NoisePool {
+ public:
+  /// Opens each noise. Throws InputError if one is faulty, or if they differ in their meaning.
+  explicit NoisePool(PoolNeeds needs);
+
+  [[nodiscard]] PoolNeeds const& needs() const { return needs_; }
+  [[nodiscard]] NoiseFile const& first() const { return noises_.front().file; }
+  [[nodiscard]] std::size_t columns() const {
+    return first().description().dilution.columns(first().vectors());
+  }
+
+  /// Adds a problem for each solution that is missing or faulty.
+  void open_needed(Times const& times, Problems& problems);
+
+  /// Noises by their hash, with their places.
+  using KnownNoises = std::map<std::uint64_t, std::string>;
+
+  /// Precedes convert(). Adds a problem for a noise whose modulus is not 1, or that is known
+  /// already.
+  void read_noises(KnownNoises& known, Problems& problems);
+
+  /// As the members of Inputs.
+  void read(DilutedRequest const& request, std::size_t vectors, std::span<Complex> staging) const;
+  void convert(DilutedRequest const& request, std::size_t vectors, std::span<Complex> staging,
+               std::span<Complex* const> blocks, tensor::Converter* device) const;
+  void add_fingerprints(provenance::Fingerprints& all) const;
+
+ private:
+  struct Solution {
+    std::unique_ptr<files::ComplexArray> values;
+    mutable std::atomic<std::uint64_t> hash;  // 0 until it has been read
+  };
+
+  struct Noise {
+    int number;
+    NoiseFile file;
+    std::vector<Complex> values;
+    std::map<std::pair<int, int>, Solution> solutions;  // by time projector and sink time
+  };
+
+  [[nodiscard]] Solution const& solution_for(DilutedRequest const& request) const;
+  void check(Solution const& solution, std::span<Complex const> values, std::size_t vectors) const;
+  /// Each writes block `spin` of the result.
+  void rotate_solution(physics::SpinMatrix const& rotation, int spin,
+                       std::span<Complex const> values, std::span<Complex> block) const;
+  void dilute_noise(physics::SpinMatrix const& rotation, int spin, DilutedRequest const& request,
+                    std::span<Complex> block) const;
+
+  PoolNeeds needs_;
+  std::vector<Noise> noises_;
+};
+}  // namespace quarkloom::inputs

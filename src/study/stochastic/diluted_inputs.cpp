@@ -1,0 +1,26 @@
+#include "study/stochastic/diluted_inputs.hpp"
+
+namespace quarkloom::study {
+using inputs::DilutedPart;
+
+DilutedInputs::DilutedInputs(PoolUses const& pools, deck::Deck const& deck, std::size_t first)
+    : first_(static_cast<int>(first)) {
+  auto const add = [&](DilutedInput const& input) {
+    if (numbers_.try_emplace(input, first + all_.size()).second) all_.push_back(input);
+  };
+  for (auto const& [pool, use] : pools) {
+    add({DilutedPart::unit, pool});
+    for (auto const& [to, from] : use.lines) {
+      for (int noise = 0; noise < std::ssize(deck.pools[pool].noises); ++noise) {
+        add({DilutedPart::solution, pool, noise, to, from});
+        add({DilutedPart::noise, pool, noise, from, from});
+      }
+    }
+  }
+}
+
+int DilutedInputs::of_half(wick::LineSource const& line, bool is_noise, int noise) const {
+  return numbers_.at({is_noise ? DilutedPart::noise : DilutedPart::solution, line.pool, noise,
+                      is_noise ? line.from : line.to, line.from});
+}
+}  // namespace quarkloom::study

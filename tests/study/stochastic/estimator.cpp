@@ -1,0 +1,134 @@
+// Stochastic lines estimate exact distillation without bias, however they are contracted.
+#include <fmt/format.h>
+
+#include "study/stochastic/project.hpp"
+#include "support/emulated_gpu.hpp"
+
+namespace quarkloom::study::test {
+namespace {
+using namespace support;
+using Space = graph::Savings::Space;
+constexpr char const* crossing = "{sources: [0, 3], separations: [-1, 0, 2]}";
+constexpr char const* one_pair = "{sources: [0], separations: [1]}";
+
+std::string pool_of(int noises) {
+  return fmt::format("solutions: noises.h5, noises: {{first: 0, last: {}}}", noises - 1);
+}
+
+void add_to(Correlators& mean, Correlators const& term, double weight) {
+  for (auto const& [name, values] : term) {
+    mean[name].resize(values.size());
+    for (std::size_t k = 0; k < values.size(); ++k) mean[name][k] += weight * values[k];
+  }
+}
+
+/// In either space, on the GPU's path, and within a small budget.
+void expect_everywhere(NoisyProject const& project, Correlators const& expected) {
+  EXPECT_GT(largest_magnitude(expected.at("matrix")), 0.01);
+  for (auto const space : {Space::dilution, Space::vectors}) {
+    Options options{.savings = {.space = space}};
+    auto const [found, report] = project.exact.run(options);
+    EXPECT_LT(relative_error(found, expected), rounding);
+    EXPECT_EQ(project.exact.plan(options).statistics.multiply_adds,
+              report.statistics.multiply_adds);
+    EXPECT_LT(
+        relative_error(project.exact.run(options, make_emulated_gpu().get()).correlators, expected),
+        rounding);
+    options.memory = report.statistics.traffic.peak_bytes / 2;
+    EXPECT_LT(relative_error(project.exact.run(options).correlators, expected), rounding);
+  }
+}
+
+void expect_exact_if_full(std::vector<std::string> const& operators, int noises,
+                          char const* time = crossing) {
+  NoisyProject const project(matrix_deck(operators, time));
+  project.write(project.solved({}, noises));
+  project.use(pool_of(noises));
+  expect_everywhere(project, project.definition());
+}
+
+TEST(FullDilution, IsExactForMesons) {
+  expect_exact_if_full({"rho(0,0,1)", "rho_D(0,0,1)", "pip(0,0,1) * pi0(0,0,0)"}, 4);
+}
+TEST(FullDilution, IsExactForLoops) {
+  expect_exact_if_full({"meson(ubar, g5, u)(0,0,0)", "meson(ubar, g3*g5, u)(0,0,1)"}, 3);
+}
+TEST(FullDilution, IsExactForBaryons) {
+  expect_exact_if_full({"delta(0,0,0)", "proton(0,0,1) * pip(0,0,-1)"}, 5,
+                       "{sources: [3], separations: [2]}");
+}
+TEST(FullDilution, IsExactFromABackwardSource) {
+  NoisyProject const project(
+      matrix_deck({"proton(0,0,0)", "proton(0,0,1)"}, "{backward: [1], separations: [2]}"));
+  auto const expected = project.exact.run().correlators;
+  project.write(project.solved({}, 3));
+  project.use(pool_of(3));
+  expect_everywhere(project, expected);
+}
+
+TEST(FullDilution, IsExactBesideExactLinesAndWithoutHermiticity) {
+  NoisyProject const project(matrix_deck({"rho(0,0,0)", "pip(0,0,1) * pi0(0,0,-1)"}, crossing));
+  project.write(project.solved({}, 4));
+  for (auto const& keys :
+       {std::string("perambulators: light_1.h5, lines: {sink: {") + pool_of(2) + "}}",
+        pool_of(4) + ", g5_hermitian: false",
+        pool_of(4) + ", g5_hermitian: false, conjugates: [d]"})
+    EXPECT_LT(relative_error(project.run(keys), project.definition()), rounding) << keys;
+}
+
+/// Vectors are not diluted, so a noise has four patterns of signs beside an overall one.
+void expect_unbiased(std::string const& op, int lines) {
+  NoisyProject const project(matrix_deck({op}, one_pair));
+  auto const dilution = dilution_of("full", "full", "none");
+  auto noises = project.solved(dilution, lines).noises;
+  Correlators mean;
+  unsigned const patterns = 1U << (2U * lines);
+  for (unsigned signs = 0; signs < patterns; ++signs) {
+    for (auto& [number, noise] : noises) {
+      for (unsigned k = 0; k < physics::spins * 3; ++k)
+        noise[k] = k % 3 > 0 && (signs >> (2 * number + k % 3 - 1) & 1U) != 0 ? -1 : 1;
+    }
+    project.write(sample::diluted(project.lines(), dilution, noises));
+    auto const one = project.run(pool_of(lines));
+    EXPECT_GT(relative_error(one, project.definition()), clearly_different);
+    add_to(mean, one, 1.0 / patterns);
+  }
+  EXPECT_LT(relative_error(mean, project.definition()), rounding);
+}
+
+TEST(MeanOverZ2Noises, IsExactForAMeson) { expect_unbiased("rho(0,0,1)", 2); }
+TEST(MeanOverZ2Noises, IsExactForABaryon) { expect_unbiased("proton(0,0,0)", 3); }
+
+// Each assignment of two pions belongs to one split of the noises into forward and backward.
+TEST(Noises, OfOnePoolGiveTheMeanOverAllAssignments) {
+  NoisyProject const project(matrix_deck({"pip(0,0,1) * pip(0,0,-1)"}, crossing), {.vectors = 4});
+  project.write(project.solved(dilution_of("interlace 2", "block 2", "interlace 3"), 4));
+  Correlators mean;
+  for (auto const [a, b, c, d] : {std::array{0, 1, 2, 3}, {0, 2, 1, 3}, {0, 3, 1, 2}}) {
+    auto const split = [&](int w, int x, int y, int z) {
+      return project.run(fmt::format(
+          "solutions: noises.h5, noises: [{}, {}], lines: {{backward: {{noises: [{}, {}]}}}}", w, x,
+          y, z));
+    };
+    add_to(mean, split(a, b, c, d), 1.0 / 6);
+    add_to(mean, split(c, d, a, b), 1.0 / 6);
+  }
+  project.use(pool_of(4));
+  expect_everywhere(project, mean);
+}
+
+TEST(Noises, AreContractedInTheCheaperSpace) {
+  for (auto const* vector : {"interlace 2", "full"}) {
+    NoisyProject const project(matrix_deck({back_to_back("pip", "pip")}, one_pair),
+                               {.vectors = 16});
+    project.write(project.solved(dilution_of("full", "full", vector), 5));
+    project.use(pool_of(5));
+    auto const work = [&](Space space) {
+      return project.exact.plan({.savings = {.space = space}}).statistics.multiply_adds;
+    };
+    EXPECT_EQ(work(Space::cheaper), std::min(work(Space::dilution), work(Space::vectors)));
+    EXPECT_NE(work(Space::dilution), work(Space::vectors));
+  }
+}
+}  // namespace
+}  // namespace quarkloom::study::test

@@ -1,0 +1,122 @@
+// Noises that would bias a result, or cannot give one, are refused. Finished work is kept.
+#include <cmath>
+#include <sstream>
+
+#include "study/stochastic/project.hpp"
+#include "support/input_files.hpp"
+#include "support/program.hpp"
+
+namespace quarkloom::study::test {
+namespace {
+using namespace support;
+
+class NoiseFaults : public testing::Test {
+ protected:
+  NoiseFaults() { project.write(data); }
+
+  [[nodiscard]] std::string complaint(std::string const& more = "") const {
+    return refusal([&] { return project.run(keys + more); });
+  }
+
+  [[nodiscard]] campaign::Report resume() const {
+    std::ostringstream ignored;
+    return commands::run(project.exact.deck().path, {}, *comm::make_single_job(),
+                         *kernels::make_host_device({2}), {ignored, ignored});
+  }
+
+  NoisyProject project{matrix_deck({"rho(0,0,0)", "pip(0,0,1) * pi0(0,0,-1)"}), {.vectors = 4}};
+  formats::SolutionData data = project.solved(dilution_of("full", "full", "interlace 2"), 5);
+  std::string keys = "solutions: noises.h5, noises: [0, 1, 2, 3]";
+};
+
+TEST_F(NoiseFaults, InTheDeck) {
+  EXPECT_EQ(complaint(), "");
+  for (auto const& [more, words] : std::vector<std::array<std::string, 2>>{
+           {", lines: {sink: {noises: [3, 4]}}", "share only some noises"},
+           {", lines: {sink: {noises: [5]}}", "/noise/r_5"},
+           {", lines: {sinks: {noises: [4]}}", "sinks"},
+           {", lines: {sink: {noises: {first: 4, last: 1004}}}", "more than 1000 noises"},
+           {", dilution: {time: full, spin: full, vector: full}", "but the deck states"},
+           {", dilution: {time: half, spin: full, vector: full}", "interlace K or block K"},
+           {", conjugates: [d]", "its own conjugate"},
+           {", g5_hermitian: false, conjugates: [s]", "no flavor of this quark"},
+           {", shape: [4, 4]", "take no \"shape\""},
+           {", format: hadrons", "quarkloom or slaph"},
+           {", perambulators: light_1.h5", "perambulators"}})
+    EXPECT_THAT(complaint(more), says(words));
+  keys = "solutions: noises.h5, noises: [0, 1, 2]";
+  EXPECT_THAT(complaint(), says("light needs 4 noises"));
+}
+
+TEST_F(NoiseFaults, InTheFiles) {
+  auto const with = [&](auto const& change) {
+    auto changed = data;
+    change(changed);
+    project.write(changed);
+    return complaint();
+  };
+  std::array const used{1, 0, 1};
+  EXPECT_THAT(with([](auto& own) { own.noises[2] = own.noises[0]; }), says("r_2", "equals", "r_0"));
+  EXPECT_THAT(with([](auto& own) { own.noises[1][20] *= 1.01; }),
+              says("r_1", "time slice 1 has the modulus 1.01"));
+  EXPECT_THAT(with([&](auto& own) { own.solutions.erase(used); }), says("/solution/r_1/b_0/t_1"));
+  EXPECT_THAT(with([&](auto& own) { own.solutions[used][3] = NAN; }), says("t_1", "NaN"));
+  EXPECT_THAT(with([&](auto& own) { std::ranges::fill(own.solutions[used], 0); }),
+              says("t_1", "is blank"));
+  EXPECT_THAT(with([&](auto& own) { std::fill_n(own.solutions[used].rbegin(), 9, 0); }),
+              says("t_1", "ends in blanks"));
+  for (auto const& [scheme, words] :
+       {std::pair{"block 3", "does not fit"}, {"interlace 4", "shape"}, {"some", "some"}}) {
+    project.write(data);
+    Editor(project.exact.path("noises.h5")).set_attribute("vector_dilution", scheme);
+    EXPECT_THAT(complaint(), says(words));
+  }
+}
+
+TEST_F(NoiseFaults, OfAPoolWithAFileForEachNoise) {
+  for (int noise = 0; noise < 4; ++noise) project.write(data, fmt::format("n{:02}.h5", noise));
+  auto const expected = project.run(keys);
+  keys = "solutions: \"n{noise:02d}.h5\", noises: [0, 1, 2, 3]";
+  EXPECT_EQ(project.run(keys), expected);
+  project.write(project.solved({}, 4), "n03.h5");
+  EXPECT_THAT(complaint(), says("n03.h5", "vector: full", "make the noises of a pool alike"));
+}
+
+TEST_F(NoiseFaults, WithACurrent) {
+  project.text = replaced(project.text, "correlators:", R"x(currents: {V: "current(ubar, g4, u)"}
+inserted: [{quarks: [light, light], perambulators: ll.h5}]
+correlators:
+  three: {operators: [O0], currents: ["V(0,0,0)"], insertions: between})x");
+  EXPECT_THAT(complaint(), says("stochastic", "three"));
+}
+
+TEST_F(NoiseFaults, SpareACampaignThatGrows) {
+  auto const whole = project.text;
+  auto const expected = project.run(keys);
+  std::filesystem::remove(project.exact.deck().output.at(1));
+  project.text = replaced(whole, "sources: [0, 1]", "sources: [1]");
+  project.use(keys);
+  EXPECT_EQ(resume().time_pairs, 2);
+  project.text = whole;
+  project.use(keys);
+  EXPECT_EQ(resume().time_pairs, 2);
+  EXPECT_LT(relative_error(read_correlators(project.exact.deck().output.at(1)), expected),
+            rounding);
+  EXPECT_EQ(resume().finished_before, 1);
+
+  project.use(replaced(keys, "3]", "3, 4]"));
+  EXPECT_THAT(refusal([&] { return resume(); }), says("noises"));
+  project.use(keys);
+  data.solutions[{1, 0, 1}][0] *= 2;
+  project.write(data);
+  EXPECT_THAT(refusal([&] { return resume(); }), says("solution"));
+}
+
+TEST_F(NoiseFaults, AreForeseenByPlanAndInspect) {
+  project.use(keys);
+  EXPECT_THAT(run_program({"plan", project.exact.deck().path}).out,
+              says("needs 4 noises, and has 4", "the projector of each sink time"));
+  EXPECT_THAT(run_program({"inspect", project.exact.path("noises.h5")}).out, says("interlace 2"));
+}
+}  // namespace
+}  // namespace quarkloom::study::test
