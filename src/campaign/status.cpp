@@ -199,7 +199,8 @@ Problem mismatch(study::Study const& study, Config const& config, study::Lattice
   auto const& own = lattice.geometry;
   auto const& usual = others.geometry;
   std::string what = "another time boundary than the others";
-  if (lattice.columns != others.columns) what = "another dilution than the others";
+  if (lattice.solutions != others.solutions)
+    what = "another dilution or gamma basis than the others";
   if (lattice.box != others.box) {
     what = fmt::format("the box {}, but others have {}", fmt::join(lattice.box, " x "),
                        fmt::join(others.box, " x "));
@@ -219,11 +220,11 @@ CampaignStatus find_status(study::Study const& study, Purpose purpose, comm::Job
   auto findings = find_all(study, purpose, job, result.lacking);
   result.lattice = {usual(findings, &study::Lattice::geometry),
                     usual(findings, &study::Lattice::box),
-                    usual(findings, &study::Lattice::columns)};
+                    usual(findings, &study::Lattice::solutions)};
   auto config = study.configs().begin();
   for (auto& finding : findings) {
     // The identity of finished work holds its dilution.
-    if (finding.status == Status::finished) finding.lattice.columns = result.lattice.columns;
+    if (finding.status == Status::finished) finding.lattice.solutions = result.lattice.solutions;
     if (is_sound(finding) && finding.lattice != result.lattice) {
       finding = {.status = Status::bad,
                  .problems = {mismatch(study, *config, finding.lattice, result.lattice)}};

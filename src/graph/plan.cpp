@@ -73,15 +73,15 @@ struct Planned {
 
 /// The search only estimates spins and sharing, and knows no layouts. So the DAG is the judge.
 Planned plan_families(tensor::Expressions const& expressions, std::span<std::size_t const> extents,
-                      Savings savings) {
+                      Savings savings, std::span<int const> noises) {
   Dag blank{.has_trace_tables = savings.trace_tables};
   SpinContext spins(expressions.spins);
   tensor::Canonicaliser canonicaliser(expressions.catalog, savings.symmetry);
   auto families = find_targets(expressions, canonicaliser, spins, savings, blank);
   Planned best{.effort_apart = effort_of_parting(families, spins)};
   double effort = 0;
-  for (auto const& orders :
-       choose_orders(families, {&expressions.catalog, extents, savings, &canonicaliser, &spins})) {
+  for (auto const& orders : choose_orders(
+           families, {&expressions.catalog, extents, savings, &canonicaliser, &spins, noises})) {
     Dag dag = blank;
     SpinAlgebra algebra(orders, spins, dag);
     Tables const tables =
@@ -96,7 +96,8 @@ Planned plan_families(tensor::Expressions const& expressions, std::span<std::siz
       best.dag = std::move(dag);
     }
     effort += own_effort;
-    if (effort + own_effort > allowed_effort(best.cost)) break;
+    // This cost lacks the members for sets of noises, which the search has counted.
+    if (effort + own_effort > allowed_effort(best.cost) || !noises.empty()) break;
   }
   return best;
 }
@@ -138,14 +139,14 @@ class PiecePrices {
 }  // namespace
 
 Dag plan(tensor::Expressions const& expressions, std::span<std::size_t const> extents,
-         Savings savings) {
-  auto [dag, cost, effort_apart] = plan_families(expressions, extents, savings);
+         Savings savings, std::span<int const> noises) {
+  auto [dag, cost, effort_apart] = plan_families(expressions, extents, savings, noises);
   // One order must suit all spin tables of a family. If a few decidedly different ones meet there,
   // each does better with its own.
   if (effort_apart == 0 || effort_apart > 4 * std::min(allowed_effort(cost), brief_effort))
     return std::move(dag);
   savings.joint_spins = false;
-  auto apart = plan_families(expressions, extents, savings);
+  auto apart = plan_families(expressions, extents, savings, noises);
   return std::move(apart.cost < cost ? apart.dag : dag);
 }
 

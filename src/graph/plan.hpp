@@ -19,9 +19,10 @@
 
 namespace quarkloom::graph {
 /// A DAG with the outputs of `expressions`, given the extent of each kind of edge. The same
-/// arguments always give the same DAG. Throws RankError and SizeError.
+/// arguments always give the same DAG. If the extent of a kind runs over a pool, `noises` has their
+/// number, and the DAG suits graph/noises/expansion.hpp. Throws RankError and SizeError.
 [[nodiscard]] Dag plan(tensor::Expressions const& expressions, std::span<std::size_t const> extents,
-                       Savings savings = {});
+                       Savings savings = {}, std::span<int const> noises = {});
 
 /// The multiply-adds of one time pair if each diagram is evaluated by itself, in its best order.
 /// One piece stands for all of its shape whose spin tables have as many entries.

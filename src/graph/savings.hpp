@@ -17,7 +17,7 @@ struct Savings {
   bool trace_tables = true;    // take the traces of several tensors with several others together
 
   /// Where stochastic lines are contracted.
-  enum class Space : std::uint8_t { cheaper, dilution, vectors };
-  Space space = Space::cheaper;
+  enum class Space : std::uint8_t { cheapest, dilution, mixed, vectors };
+  Space space = Space::cheapest;
 };
 }  // namespace quarkloom::graph

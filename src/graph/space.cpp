@@ -1,6 +1,7 @@
 #include "graph/space.hpp"
 
 #include <algorithm>
+#include <array>
 #include <bit>
 #include <limits>
 #include <optional>
@@ -125,6 +126,36 @@ class Space::Explorer {
     return count;
   }
 
+  /// A tensor has a member for each set of the noises within it, while other lines await theirs.
+  /// This is the number of products or members, over what the extents alone would give.
+  [[nodiscard]] double noise_factor(Subset const& left, Subset const& right = {}) const {
+    auto const noises = space_->context_->noises;
+    if (noises.empty()) return 1;
+    std::map<int, Edges> pools;
+    std::array<Edges, 2> touched{};
+    for (int slot = 0; slot < network_->slots(); ++slot) {
+      Edges const own = space_->subsets_[slot].open;
+      if (tensor::has(left.slots | right.slots, slot))
+        touched.at(tensor::has(right.slots, slot)) |= own;
+      for (Edges rest = own; rest != 0; rest &= rest - 1) {
+        if (int const kind = network_->kinds[std::countr_zero(rest)]; noises[kind] > 0)
+          pools[kind] |= tensor::bit(std::countr_zero(rest));
+      }
+    }
+    double factor = 1;
+    for (auto const& [kind, edges] : pools) {
+      double unused = noises[kind];
+      for (int k = std::popcount((left.open | right.open) & edges); k > 0; --k)
+        factor *= unused-- / noises[kind];
+      for (Edges const own : touched) {
+        int const closed =
+            (edges & ~own) == 0 ? 0 : std::popcount(own & edges & ~(left.open | right.open));
+        for (int k = 1; k <= closed; ++k) factor *= unused-- / k;
+      }
+    }
+    return factor;
+  }
+
   [[nodiscard]] double frequency(Subset const& subset) const {
     tensor::Scope scope = family_->scopes[std::countr_zero(subset.slots)];
     for (int slot = 0; slot < network_->slots(); ++slot) {
@@ -138,7 +169,8 @@ class Space::Explorer {
         antisymmetric_pair(*network_, family_->antisymmetric_ports, left, right) != 0;
     double const moved =
         elements(left.open) + elements(right.open) + elements(left.open ^ right.open);
-    return elements(left.open | right.open) / (halved ? 2 : 1) + cost_of_moving * moved;
+    return noise_factor(left, right) *
+           (elements(left.open | right.open) / (halved ? 2 : 1) + cost_of_moving * moved);
   }
 
   /// One option for each way in which the two sides can hold the labels.
@@ -158,6 +190,7 @@ class Space::Explorer {
   void add_traces(Stage root, std::pair<int, int> split) {
     double const cost =
         frequency(subset_of(root)) *
+        noise_factor(space_->subsets_[split.first], space_->subsets_[split.second]) *
         (cost_of_tracing * elements(space_->subsets_[split.first].open) + cost_of_weighting);
     std::set<std::pair<int, int>> seen;
     for (int choice = 0; choice < 9; ++choice) {
@@ -202,9 +235,10 @@ class Space::Explorer {
       add_options(stage, left, right, spin_terms(stage, left, right),
                   weight * cost_of_product(subset_of(left), subset_of(right)));
     }
-    add_combinations(stage, weight * cost_of_adding * elements(subset.open), info);
+    double const size = noise_factor(subset) * elements(subset.open);
+    add_combinations(stage, weight * cost_of_adding * size, info);
     for (auto& option : info.options)
-      option.cost += float(weight * cost_of_storing * info.members * elements(subset.open));
+      option.cost += float(weight * cost_of_storing * info.members * size);
     return best_[id] = explore_options(id);
   }
 

@@ -58,6 +58,7 @@ struct SearchContext {
   Savings savings;
   tensor::Canonicaliser* canonicaliser;
   SpinContext* spins;
+  std::span<int const> noises;  // of each kind of edge, or none
   Keys keys{*canonicaliser, *spins};
   std::map<tensor::SetId, SpinMembers> spin_members;
 };

@@ -247,9 +247,9 @@ Inputs::~Inputs() = default;
 
 physics::Geometry const& Inputs::geometry() const { return state_->geometry; }
 
-std::pair<physics::Dilution, std::size_t> Inputs::dilution(int pool) const {
+std::pair<physics::Dilution, physics::SolutionShape> Inputs::dilution(int pool) const {
   auto const& own = state_->pools.at(pool);
-  return {own.first().description().dilution, own.columns()};
+  return {own.first().description().dilution, own.shape()};
 }
 
 void Inputs::check_hermiticity(std::vector<int> const& sources) const {
@@ -310,7 +310,7 @@ std::size_t Inputs::staging_size(Request const& request) const {
     return state_->file_of(elemental->elemental).staging_size(elemental->elemental, vectors);
   }
   if (auto const* half = std::get_if<DilutedRequest>(&request))
-    return half->staging_size(vectors, dilution(half->pool).second);
+    return half->staging_size(vectors, dilution(half->pool).second.columns());
   return spin_blocks * vectors * vectors;
 }
 

@@ -126,6 +126,9 @@ struct DilutedRequest {
   int pool = 0, noise = 0;  // the latter by its position in the pool
   int to = 0, from = 0;
   bool is_reflected = false;
+  /// The line is then the sum over the vector projector l of solution[a][b](i, l) noise[b](j, l),
+  /// in the basis of the solutions' shape.
+  bool by_spin = false;
 
   /// With room for one block on its way to a device.
   [[nodiscard]] std::size_t staging_size(std::size_t vectors, std::size_t columns) const {
@@ -150,8 +153,8 @@ class Inputs {
   /// This and all below may be used only if the constructor found no fault.
   [[nodiscard]] physics::Geometry const& geometry() const;
 
-  /// Of a pool's solutions: their schemes, and their number for one time projector.
-  [[nodiscard]] std::pair<physics::Dilution, std::size_t> dilution(int pool) const;
+  /// Of a pool's solutions: their schemes and their shape.
+  [[nodiscard]] std::pair<physics::Dilution, physics::SolutionShape> dilution(int pool) const;
 
   /// Reads tau(t0, t0) of each g5-hermitian quark at these of the sources. Throws InputError if one
   /// fails. The first call also reads the noises, and compares the files with each other; see

@@ -35,8 +35,9 @@ std::string name_of(Scheme scheme) {
   return scheme.count == 0 ? name : fmt::format("{} {}", name, scheme.count);
 }
 
-int Dilution::columns(int vectors) const {
-  return spin.projectors(spins) * vector.projectors(vectors);
+SolutionShape Dilution::shape(int vectors, GammaBasis basis) const {
+  return {static_cast<std::uint32_t>(spin.projectors(spins)),
+          static_cast<std::uint32_t>(vector.projectors(vectors)), basis};
 }
 
 std::string name_of(Dilution const& dilution) {

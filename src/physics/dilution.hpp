@@ -7,6 +7,7 @@
 #include <string_view>
 
 #include "physics/operator.hpp"
+#include "physics/spin.hpp"
 
 namespace quarkloom::physics {
 /// Gives each of n indices its projector.
@@ -32,11 +33,20 @@ inline constexpr std::string_view scheme_forms = "full, none, interlace K or blo
 [[nodiscard]] std::optional<Scheme> parse_scheme(std::string const& text);
 [[nodiscard]] std::string name_of(Scheme scheme);
 
+/// The solutions of one noise and time projector: [spin projector, vector projector].
+struct SolutionShape {
+  std::uint32_t spin_projectors = 0, width = 0;
+  /// In which spins are diluted, up to their order and phases.
+  GammaBasis basis{};
+
+  [[nodiscard]] std::uint32_t columns() const { return spin_projectors * width; }
+  bool operator==(SolutionShape const&) const = default;
+};
+
 struct Dilution {
   Scheme time, spin, vector;
 
-  /// The solutions of one time projector: [spin projector, vector projector].
-  [[nodiscard]] int columns(int vectors) const;
+  [[nodiscard]] SolutionShape shape(int vectors, GammaBasis basis) const;
   bool operator==(Dilution const&) const = default;
 };
 

@@ -42,9 +42,8 @@ struct Machine {
 /// What the files say of their lattice.
 struct Lattice {
   physics::Geometry geometry;
-  point::Triple box{};  // only propagators have one
-  std::array<std::uint32_t, physics::most_pools>
-      columns{};  // the dilution indices of each pool in use
+  point::Triple box{};                                                  // only propagators have one
+  std::array<physics::SolutionShape, physics::most_pools> solutions{};  // of each pool in use
 
   bool operator==(Lattice const&) const = default;
 };

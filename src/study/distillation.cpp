@@ -126,7 +126,7 @@ class DistillationInputs final : public ConfigInputs {
   [[nodiscard]] Lattice lattice() const override {
     Lattice lattice{inputs_.geometry()};
     for (auto const& [pool, use] : study_->pools())
-      lattice.columns.at(pool) = inputs_.dilution(pool).second;
+      lattice.solutions.at(pool) = inputs_.dilution(pool).second;
     return lattice;
   }
 
@@ -192,7 +192,8 @@ class DistillationInputs final : public ConfigInputs {
     };
     if (auto const* half = study_->diluted_inputs().find(input))
       return inputs::DilutedRequest{half->part,     half->pool,       half->noise,
-                                    time(half->to), time(half->from), times.source >= nt};
+                                    time(half->to), time(half->from), times.source >= nt,
+                                    half->by_spin};
     auto const& source = study_->expansion().sources[input % inputs_in_plan()];
     if (auto const* line = std::get_if<wick::LineSource>(&source))
       return inputs::LineRequest{line->quark, time(line->to), time(line->from), times.source >= nt};
@@ -236,8 +237,8 @@ class DistillationSizes final : public exec::InputSizes {
 
   [[nodiscard]] std::size_t staging_size(int input) const override {
     if (auto const* half = study_->diluted_inputs().find(input))
-      return inputs::DilutedRequest{half->part}.staging_size(vectors_,
-                                                             lattice_.columns.at(half->pool));
+      return inputs::DilutedRequest{half->part}.staging_size(
+          vectors_, lattice_.solutions.at(half->pool).columns());
     auto const& sources = study_->expansion().sources;
     auto const* source = std::get_if<wick::ElementalSource>(&sources[input % sources.size()]);
     if (source == nullptr) return inputs::spin_blocks * vectors_ * vectors_;
@@ -327,7 +328,8 @@ class Distillation final : public Method {
     for (auto const& [index, use] : study_->pools()) {
       auto const& pool = deck.pools[index];
       if (auto const& dilution = pool.layout.dilution) {
-        lattice.columns.at(index) = dilution->columns(sizes.vectors.value_or(geometry.vectors));
+        lattice.solutions.at(index) = dilution->shape(sizes.vectors.value_or(geometry.vectors),
+                                                      physics::GammaBasis::degrand_rossi);
       } else {
         problems.add({pool.place, "without files, the dilution of these noises is not known",
                       "state it, as in dilution: {time: full, spin: full, vector: interlace 8}"});
@@ -356,7 +358,7 @@ class Distillation final : public Method {
                                       : to == physics::Side::source ? times.sources.size()
                                                                     : times.slices.size();
         values += 1.0 * solutions * pool.noises.size() * inputs::spins * vectors *
-                  lattice.columns.at(index);
+                  lattice.solutions.at(index).columns();
       }
     }
     for (auto const& file : needs.inserted) {

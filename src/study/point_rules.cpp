@@ -39,8 +39,7 @@ bool suits_with_currents(Study const& study, Problems& problems) {
         line != nullptr && line->to == line->from)
       return false;
     if (!is_stray(expansion.sources[input])) continue;
-    auto const [quark, to, from, pool] =
-        std::get<wick::LineSource>(expansion.sources[input]);
+    auto const [quark, to, from, pool] = std::get<wick::LineSource>(expansion.sources[input]);
     problems.add({study.place(),
                   fmt::format("the three-point functions have a line of \"{}\" from the {} to the "
                               "{}, which a point-to-all propagator does not give",

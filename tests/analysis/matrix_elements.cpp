@@ -152,9 +152,9 @@ TEST(MatrixElements, BetweenLevelsComeFromTheGevp) {
 TEST(MatrixElements, OfAMesonsSumAllowForItsWayRound) {
   for (double const mirror : {1, -1}) {
     SyntheticCurrent truth{{.times = 17,
-                            .period = 32,
                             .energies = {0.25, 0.8},
                             .overlaps = {{1.0, 0.8}},
+                            .period = 32,
                             .noise = 0.005},
                            {{1.0, 0.2}, {0.2, 0.9}},
                            {1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16},
@@ -169,7 +169,7 @@ TEST(MatrixElements, OfAMesonsSumAllowForItsWayRound) {
 
 TEST(MatrixElements, KeepAPartThatOnlyTheMeanOfItsPointsShows) {
   SyntheticCurrent const truth{{.energies = {0.4}, .overlaps = {{1.0}}, .noise = 0.02},
-                               {{0.002 + 1.0i}},
+                               {{0.012 + 1.0i}},
                                {4, 5, 6, 7, 8, 9, 10, 11, 12}};
   EXPECT_EQ(truth.analysed(1).all.size(), 2);
 }

@@ -15,7 +15,8 @@ TEST(Sections, AreReadInTheDecksOrderWithTheirPlaces) {
   EXPECT_THAT(deck.configs, FieldsAre(ElementsAre(10, 20), "run/deck.yaml:1"));
   EXPECT_THAT(IntegerList(deck.sources), FieldsAre(ElementsAre(4, 0), "run/deck.yaml:15"));
   EXPECT_THAT(deck.separations.values, ElementsAre(-1, 0, 1, 2));
-  EXPECT_THAT(deck.flavors, ElementsAre(FieldsAre("u", 0), FieldsAre("d", 0), FieldsAre("s", 1)));
+  EXPECT_THAT(deck.flavors, ElementsAre(FieldsAre("u", 0, false), FieldsAre("d", 0, false),
+                                        FieldsAre("s", 1, false)));
   EXPECT_THAT(deck.correlators,
               ElementsAre(FieldsAre("meson", ElementsAre(0), ElementsAre(0), "run/deck.yaml:13",
                                     testing::IsEmpty(), false, false),

@@ -38,7 +38,7 @@ bool are_linked(Data const& data, std::size_t a, std::size_t b,
   return std::ranges::any_of(separations, [&](auto const& separation) {
     std::size_t const at = separation.second;
     double const round_off = rounding_of_a_link * std::sqrt(size_of(data, a, a, at).value *
-                                                             size_of(data, b, b, at).value);
+                                                            size_of(data, b, b, at).value);
     return std::ranges::any_of(
         std::array{size_of(data, a, b, at), size_of(data, b, a, at)},
         [&](Estimate each) { return !(each.value <= sigmas_of_a_link * each.error + round_off); });

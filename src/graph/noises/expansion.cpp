@@ -1,32 +1,19 @@
 #include "graph/noises/expansion.hpp"
 
 #include <algorithm>
+#include <array>
 #include <map>
+#include <memory>
 #include <tuple>
 #include <utility>
 
 #include "graph/limits.hpp"
+#include "graph/noises/members.hpp"
+#include "graph/noises/pruning.hpp"
 
 namespace quarkloom::graph {
 namespace {
-using NoiseList = std::vector<NoiseStates::Noise>;
 using StatesOf = NoiseStates const*;
-
-/// Which axes of an operand a product or a trace sums over: the first few, or else the last.
-struct InnerAxes {
-  std::size_t count = 0;
-  bool are_first = false;
-
-  template <class T>
-  [[nodiscard]] std::span<T const> inner(std::span<T const> axes) const {
-    return are_first ? axes.first(count) : axes.last(count);
-  }
-  template <class T>
-  [[nodiscard]] std::span<T const> outer(std::span<T const> axes) const {
-    return are_first ? axes.subspan(count) : axes.first(axes.size() - count);
-  }
-  auto operator<=>(InnerAxes const&) const = default;
-};
 
 struct NoisyContraction {
   NodeId left, right;
@@ -42,9 +29,11 @@ std::vector<T> in_a_row(std::initializer_list<std::span<T const>> parts) {
 
 class NoiseExpander {
  public:
-  NoiseExpander(Dag const& dag, std::span<int const> noises, NoisyInputs& inputs)
+  NoiseExpander(Dag const& dag, std::span<NoisePool const> pools, NoisyInputs& inputs,
+                double most_entries)
       : old_(&dag),
-        noises_(noises),
+        pools_(pools),
+        members_(most_entries),
         inputs_(&inputs),
         new_(without_steps(dag)),
         is_used_(nodes_in_use(dag)),
@@ -58,15 +47,25 @@ class NoiseExpander {
     find_lines();
     find_awaited();
     new_.inputs.clear();
+    new_.couplings.clear();
     for (NodeId id = 0; id < old_->nodes.size(); ++id) {
-      if (is_used_[id]) add_node(id);
+      if (is_used_[id]) made_[id] = add_node(id);
     }
     for (std::size_t value = 0; value < old_->values.size(); ++value) add_value(value);
     add_projection();
+    prune_members(new_);
     return std::move(new_);
   }
 
  private:
+  using Term = NoisyMembers::Term;
+  static constexpr std::uint32_t of_a_trace = UINT32_MAX;  // in place of a result's list
+
+  struct Made {
+    NodeId node = 0;
+    NoisyMembers::ListId list = 0;
+  };
+
   [[nodiscard]] NoisyContraction contraction_of(Node const& node, Product const& product) const {
     std::size_t const count = old_->nodes[product.left].layout.rank - node.row_rank;
     return {product.left,
@@ -154,132 +153,111 @@ class NoiseExpander {
     }
   }
 
-  StatesOf states_of(NoisyLines const& lines, PoolSet awaited) {
-    auto kept = lines.keeping(awaited);
-    return &states_.try_emplace(kept, kept, noises_).first->second;
+  StatesOf states_of(NoisyLines lines, PoolSet awaited) {
+    std::erase_if(lines.closed, [&](int pool) { return (awaited >> pool & 1U) == 0; });
+    return &states_.try_emplace(lines, lines, pools_).first->second;
   }
 
-  /// The state of the result, of the left operand and of the right, for each that go together.
-  using Meetings = std::vector<std::array<std::uint32_t, 3>>;
+  [[nodiscard]] Coupling const& planned(CouplingId id) const { return *old_->couplings[id]; }
 
-  /// Each entry of the coupling, for each meeting.
-  CouplingId add_coupling(std::vector<Coupling::Entry> const& old,
-                          std::array<std::uint32_t, 3> sizes, Meetings const& meetings) {
-    check_size(1.0 * old.size() * meetings.size(), "products of noises in one step");
-    std::vector<Coupling::Entry> entries;
-    entries.reserve(old.size() * meetings.size());
-    for (auto const& entry : old) {
-      for (auto const& [result, left, right] : meetings)
-        entries.push_back({entry.result * sizes[0] + result, entry.left * sizes[1] + left,
-                           entry.right * sizes[2] + right, entry.weight});
-    }
+  /// For one noise on each axis.
+  [[nodiscard]] std::size_t noises_along(std::span<int const> axes) const {
+    std::size_t count = 1;
+    for (int const pool : axes) count *= pool == NoisyLines::plain ? 1 : pools_[pool].noises;
+    return count;
+  }
+
+  /// `place` gives the result for each key of the term's list.
+  CouplingId add_coupling(Term const& term, std::uint32_t tag, auto const& place) {
+    auto const [at, is_new] = couplings_.try_emplace({&term, tag});
+    if (!is_new) return at->second;
+    auto entries = term.entries;
+    for (auto& entry : entries) entry.result = place(members_.keys(term.list)[entry.result]);
     std::ranges::stable_sort(entries, {}, [](auto const& entry) {
       return std::tie(entry.result, entry.left, entry.right);
     });
-    return new_.add(std::move(entries));
+    return at->second = new_.add(std::move(entries));
   }
 
-  static Meetings reordered(StatesOf result, StatesOf operand,
-                            tensor::Reordering const& reordering) {
-    Meetings meetings;
-    for (std::uint32_t state = 0; state < operand->size(); ++state) {
-      NoiseList open(operand->open(state).size());
-      for (std::size_t axis = 0; axis < open.size(); ++axis)
-        open[axis] = operand->open(state)[reordering.axes.at(axis)];
-      meetings.push_back({result->find(std::move(open), operand->closed(state)), state, 0});
-    }
-    return meetings;
-  }
-
-  static Meetings contracted(std::array<StatesOf, 3> states, NoisyContraction const& step) {
-    using Noise = NoiseStates::Noise;
-    auto const [result, left, right] = states;
-    std::map<NoiseList, std::vector<std::uint32_t>> by_inner;
-    for (std::uint32_t b = 0; b < right->size(); ++b)
-      by_inner[in_a_row<Noise>({step.of_right.inner(right->open(b))})].push_back(b);
-    Meetings meetings;
-    for (std::uint32_t a = 0; a < left->size(); ++a) {
-      auto const inner = step.of_left.inner(left->open(a));
-      auto const rows = step.of_left.outer(left->open(a));
-      auto const taken = in_a_row<Noise>({rows, left->closed(a)});
-      for (auto const b : by_inner[in_a_row<Noise>({inner})]) {
-        auto const columns = step.of_right.outer(right->open(b));
-        if (!are_distinct(taken, columns) || !are_distinct(taken, right->closed(b))) continue;
-        meetings.push_back(
-            {result->find(in_a_row<Noise>({rows, columns}),
-                          in_a_row<Noise>({inner, left->closed(a), right->closed(b)})),
-             a, b});
-      }
-      check_size(1.0 * meetings.size(), "products of noises in one step");
-    }
-    return meetings;
+  /// Gives it all members of the terms, which are its addends' and then its products'.
+  Made add_sum(Node node, std::span<Term const* const> terms) {
+    auto list = terms.front()->list;
+    for (auto const* term : terms) list = members_.joined(list, term->list);
+    auto const& keys = members_.keys(list);
+    node.members = keys.size();
+    auto const place = [&](Noises key) { return keys.find(key).value_or(0); };
+    auto term = terms.begin();
+    for (auto& addend : node.addends) addend.coupling = add_coupling(**term++, list, place);
+    for (auto& product : node.products) product.coupling = add_coupling(**term++, list, place);
+    new_.nodes.push_back(std::move(node));
+    return {static_cast<NodeId>(new_.nodes.size() - 1), list};
   }
 
   /// The node as a user that awaits these pools needs it. What it may forget is summed over.
-  std::pair<NodeId, StatesOf> operand(NodeId id, PoolSet awaited) {
-    StatesOf const whole = states_of(lines_[id], awaited_[id]);
-    StatesOf const wanted = states_of(lines_[id], awaited);
-    if (wanted == whole) return {made_[id], whole};
-    auto const [at, is_new] = sums_.try_emplace({id, wanted}, new_.nodes.size());
-    if (is_new) {
-      auto const& old = old_->nodes[id];
-      auto const plain = tensor::as_it_is(old.layout);
-      auto const [coupling, is_first] = sum_couplings_.try_emplace({old.members, wanted, whole});
-      if (is_first)
-        coupling->second =
-            add_coupling(identity_coupling(old.members), {wanted->size(), whole->size(), 1},
-                         reordered(wanted, whole, plain));
-      new_.nodes.push_back({.layout = old.layout,
-                            .members = old.members * wanted->size(),
-                            .scope = old.scope,
-                            .antisymmetric_axes = old.antisymmetric_axes,
-                            .addends = {{1, made_[id], coupling->second, plain}}});
-    }
-    return {at->second, wanted};
+  Made operand(NodeId id, PoolSet awaited) {
+    PoolSet const closed = pools_among(lines_[id].closed);
+    if ((awaited & closed) == (awaited_[id] & closed)) return made_[id];
+    auto const [at, is_new] = sums_.try_emplace({id, awaited & closed});
+    if (!is_new) return at->second;
+    auto const& whole = new_.nodes[made_[id].node];
+    auto const plain = tensor::as_it_is(whole.layout);
+    std::uint32_t const members = old_->nodes[id].members;
+    auto const& identity =
+        identities_.try_emplace(members, Coupling{identity_coupling(members)}).first->second;
+    return at->second =
+               add_sum({.layout = whole.layout,
+                        .scope = whole.scope,
+                        .antisymmetric_axes = whole.antisymmetric_axes,
+                        .addends = {{1, made_[id].node, 0, plain}}},
+                       std::array{&members_.sum(identity, made_[id].list, plain.axes, awaited)});
   }
 
-  /// The two operands, and the coupling.
-  std::tuple<NodeId, NodeId, CouplingId> add_contraction(NoisyContraction const& step,
-                                                         CouplingId coupling, StatesOf result,
-                                                         PoolSet awaited) {
+  /// The two operands, and their products.
+  std::tuple<NodeId, NodeId, Term const*> add_contraction(NoisyContraction const& step,
+                                                          CouplingId coupling, PoolSet awaited) {
     auto const pools = awaited_by(step, awaited);
-    auto const [left, of_left] = operand(step.left, pools[0]);
-    auto const [right, of_right] = operand(step.right, pools[1]);
-    std::array const states{result, of_left, of_right};
-    auto const [at, is_new] =
-        contractions_.try_emplace({coupling, states, step.of_left, step.of_right});
-    if (is_new)
-      at->second =
-          add_coupling(old_->entries(coupling), {result->size(), of_left->size(), of_right->size()},
-                       contracted(states, step));
-    return {left, right, at->second};
+    auto const left = operand(step.left, pools[0]);
+    auto const right = operand(step.right, pools[1]);
+    return {left.node, right.node,
+            &members_.product(planned(coupling), {left.list, right.list},
+                              {step.of_left, step.of_right}, awaited)};
   }
 
-  void add_node(NodeId id) {
-    Node node = old_->nodes[id];
-    StatesOf const states = states_of(lines_[id], awaited_[id]);
-    if (node.is_input()) {
-      made_[id] = inputs_->add(node, *states, new_);
-      return;
+  Made add_input(Node const& node, StatesOf states) {
+    std::vector<NoisyMembers::Key> keys;
+    for (std::uint32_t member = 0; member < node.members; ++member) {
+      for (std::uint32_t k = 0; k < states->size(); ++k) {
+        if (!inputs_->vanishes(node, member, (*states)[k]))
+          keys.push_back(in_a_row<Noise>({{&member, 1}, (*states)[k]}));
+      }
     }
-    node.members *= states->size();
+    return {inputs_->add(node, *states, new_), members_.list_of(node.layout.rank, keys)};
+  }
+
+  Made add_node(NodeId id) {
+    Node node = old_->nodes[id];
+    std::span<int const> const open = lines_[id].open;
+    for (std::size_t axis = 0; axis < open.size(); ++axis)
+      node.layout.extents.at(axis) /= noises_along(open.subspan(axis, 1));
+    if (node.is_input()) return add_input(node, states_of(lines_[id], awaited_[id]));
+    if (!node.products.empty()) {
+      auto const step = contraction_of(node, node.products.front());
+      node.shape.rows /= noises_along(open.first(node.row_rank));
+      node.shape.columns /= noises_along(open.subspan(node.row_rank));
+      node.shape.inner /= noises_along(step.of_left.inner<int>(lines_[step.left].open));
+    }
+    std::vector<Term const*> terms;
     for (auto& addend : node.addends) {
-      auto const [own, of_operand] = operand(addend.operand, awaited_[id]);
-      auto const [at, is_new] =
-          reorderings_.try_emplace({addend.coupling, states, of_operand, addend.reordering.axes});
-      if (is_new)
-        at->second =
-            add_coupling(old_->entries(addend.coupling), {states->size(), of_operand->size(), 1},
-                         reordered(states, of_operand, addend.reordering));
-      addend.operand = own;
-      addend.coupling = at->second;
+      auto const own = operand(addend.operand, awaited_[id]);
+      addend.operand = own.node;
+      terms.push_back(
+          &members_.sum(planned(addend.coupling), own.list, addend.reordering.axes, awaited_[id]));
     }
     for (auto& product : node.products) {
-      std::tie(product.left, product.right, product.coupling) =
-          add_contraction(contraction_of(node, product), product.coupling, states, awaited_[id]);
+      std::tie(product.left, product.right, terms.emplace_back()) =
+          add_contraction(contraction_of(node, product), product.coupling, awaited_[id]);
     }
-    made_[id] = new_.nodes.size();
-    new_.nodes.push_back(std::move(node));
+    return add_sum(std::move(node), terms);
   }
 
   /// Each step of a trace's list, for each state. Their order matters.
@@ -304,8 +282,12 @@ class NoiseExpander {
       auto const [at, is_new] = traces_.try_emplace({term.trace, states}, new_.traces.size());
       Trace trace = old_->traces[std::exchange(term.trace, at->second)];
       if (!is_new) continue;
-      std::tie(trace.left, trace.right, trace.coupling) =
-          add_contraction(contraction_of(trace), trace.coupling, states, value_awaited_[id]);
+      Term const* products = nullptr;
+      std::tie(trace.left, trace.right, products) =
+          add_contraction(contraction_of(trace), trace.coupling, value_awaited_[id]);
+      trace.coupling = add_coupling(*products, of_a_trace, [&](Noises key) {
+        return key[0] * states->size() + states->find(key.subspan(1));
+      });
       trace.weights = add_weights(trace.weights, states->size());
       trace.size *= states->size();
       new_.traces.push_back(trace);
@@ -315,13 +297,12 @@ class NoiseExpander {
 
   /// Each coefficient, for each choice of the factors' states in which no noise repeats.
   static SpinWeights over_states(SpinWeights const& old, std::span<StatesOf const> factors) {
-    std::vector<std::pair<std::vector<std::uint32_t>, NoiseList>> choices(1);
+    std::vector<std::pair<std::vector<std::uint32_t>, std::vector<Noise>>> choices(1);
     for (StatesOf const states : factors) {
       for (auto const& [earlier, taken] : std::exchange(choices, {})) {
         for (std::uint32_t state = 0; state < states->size(); ++state) {
-          if (!are_distinct(taken, states->closed(state))) continue;
-          choices
-              .emplace_back(earlier, in_a_row<NoiseStates::Noise>({taken, states->closed(state)}))
+          if (!are_distinct(taken, (*states)[state])) continue;
+          choices.emplace_back(earlier, in_a_row<Noise>({taken, (*states)[state]}))
               .first.push_back(state);
         }
         check_size(10.0 * choices.size() * old.coefficients.size(),
@@ -363,13 +344,14 @@ class NoiseExpander {
           add_selection(factor.selection, value_states_[factor.value]->size(), projection);
     std::map<std::pair<std::uint32_t, std::vector<StatesOf>>, std::uint32_t> weights;
     std::vector<StatesOf> states;
-    std::vector<int> left;
+    std::vector<NoisePool> left;
     for (auto& term : projection.terms) {
       states.clear();
-      left.assign(noises_.begin(), noises_.end());
+      left.assign(pools_.begin(), pools_.end());
       for (auto const& factor : factors_of(term)) {
         states.push_back(value_states_[factor.value]);
-        for (int const pool : value_lines_[factor.value].closed) term.coefficient /= left[pool]--;
+        for (int const pool : value_lines_[factor.value].closed)
+          term.coefficient /= left[pool].noises--;
       }
       auto const [at, is_new] =
           weights.try_emplace({term.weights, states}, projection.weights.size());
@@ -380,32 +362,30 @@ class NoiseExpander {
   }
 
   Dag const* old_;
-  std::span<int const> noises_;
+  std::span<NoisePool const> pools_;
+  NoisyMembers members_;
   NoisyInputs* inputs_;
   Dag new_;
   std::vector<bool> is_used_;
   std::vector<NoisyLines> lines_;  // of each node
   std::vector<PoolSet> awaited_;   // the pools of which some diagram has lines that do not touch it
-  std::vector<NodeId> made_;
+  std::vector<Made> made_;
   std::vector<NoisyLines> value_lines_;
   std::vector<PoolSet> value_awaited_;
   std::vector<StatesOf> value_states_;
 
   std::map<NoisyLines, NoiseStates> states_;
-  std::map<std::pair<NodeId, StatesOf>, NodeId> sums_;
-  std::map<std::tuple<std::uint32_t, StatesOf, StatesOf>, CouplingId> sum_couplings_;
-  std::map<std::tuple<CouplingId, StatesOf, StatesOf, std::array<std::uint8_t, tensor::max_rank>>,
-           CouplingId>
-      reorderings_;
-  std::map<std::tuple<CouplingId, std::array<StatesOf, 3>, InnerAxes, InnerAxes>, CouplingId>
-      contractions_;
+  std::map<std::pair<NodeId, PoolSet>, Made> sums_;
+  std::map<std::uint32_t, Coupling> identities_;
+  std::map<std::pair<Term const*, std::uint32_t>, CouplingId> couplings_;
   std::map<std::pair<CouplingId, std::uint32_t>, CouplingId> trace_weights_;
   std::map<std::pair<std::uint32_t, StatesOf>, std::uint32_t> traces_;
   std::map<std::pair<std::uint32_t, std::uint32_t>, std::uint32_t> selections_;
 };
 }  // namespace
 
-Dag over_noises(Dag const& dag, std::span<int const> noises, NoisyInputs& inputs) {
-  return NoiseExpander(dag, noises, inputs).run();
+Dag over_noises(Dag const& dag, std::span<NoisePool const> pools, NoisyInputs& inputs,
+                double most_entries) {
+  return NoiseExpander(dag, pools, inputs, most_entries).run();
 }
 }  // namespace quarkloom::graph

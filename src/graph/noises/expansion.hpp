@@ -5,6 +5,7 @@
 // graph/noises/states.hpp, and every coupling joins those whose noises differ.
 #pragma once
 #include <span>
+#include <vector>
 
 #include "graph/dag.hpp"
 #include "graph/noises/states.hpp"
@@ -20,10 +21,18 @@ class NoisyInputs {
 
   [[nodiscard]] virtual NoisyLines lines_of(Node const& input) const = 0;
 
-  /// Adds the nodes that make it. Member m in the state s is member m * states.size() + s.
+  [[nodiscard]] virtual bool vanishes(Node const& /*input*/, std::uint32_t /*member*/,
+                                      Noises /*state*/) const {
+    return false;
+  }
+
+  /// Adds the nodes that make it. Its members are those that do not vanish, with each planned
+  /// member's states in turn.
   virtual NodeId add(Node const& input, NoiseStates const& states, Dag& dag) = 0;
 };
 
-/// `noises` has the number of each pool, which must be enough for every diagram. Throws SizeError.
-[[nodiscard]] Dag over_noises(Dag const& dag, std::span<int const> noises, NoisyInputs& inputs);
+/// Each pool must have enough noises for every diagram. Throws SizeError, also if the couplings
+/// would have more than `most_entries`.
+[[nodiscard]] Dag over_noises(Dag const& dag, std::span<NoisePool const> pools, NoisyInputs& inputs,
+                              double most_entries);
 }  // namespace quarkloom::graph

@@ -4,7 +4,6 @@
 // lines, and for each set of the noises of its closed ones. Assignments that use the same set are
 // summed as soon as their lines close. A set is forgotten once no further line needs its pool.
 #pragma once
-#include <array>
 #include <compare>
 #include <cstdint>
 #include <span>
@@ -15,6 +14,12 @@
 namespace quarkloom::graph {
 using PoolSet = std::uint32_t;  // a bit each
 
+/// The planner's index of such a line runs over the pool's noises too.
+struct NoisePool {
+  int noises = 0;
+  int spins = 1;  // more if an open line has a member for each spin of its noise
+};
+
 /// The stochastic lines of a part of a diagram.
 struct NoisyLines {
   static constexpr int plain = -1;
@@ -22,45 +27,41 @@ struct NoisyLines {
   std::vector<int> open;    // the pool of each axis, or `plain`
   std::vector<int> closed;  // the pool of each line within; sorted
 
-  /// Without the closed ones of other pools.
-  [[nodiscard]] NoisyLines keeping(PoolSet pools) const;
   auto operator<=>(NoisyLines const&) const = default;
 };
 
 [[nodiscard]] PoolSet pools_among(std::span<int const> lines);
 
+/// One line's noise, and its spin while the line is open. It is 0 on a plain axis.
+using Noise = std::uint32_t;
+using Noises = std::span<Noise const>;
+
+[[nodiscard]] constexpr Noise noise_of(int pool, int position, int spin = 0) {
+  return (1 + pool) << 16U | position << 2U | spin;
+}
+[[nodiscard]] constexpr std::uint32_t position_of(Noise noise) { return (noise & 0xffffU) >> 2U; }
+[[nodiscard]] constexpr std::uint32_t spin_of(Noise noise) { return noise & 3U; }
+
+/// Whether none of the one is among the other.
+[[nodiscard]] bool are_distinct(Noises a, Noises b);
+
+/// Appends those of these pools, without their spins.
+void add_closed(Noises noises, PoolSet pools, std::vector<Noise>& to);
+
 /// A state lists a noise for each open line, and then the closed ones' in order. No two are equal.
 class NoiseStates {
  public:
-  using Noise = std::uint32_t;  // 0 on a plain axis
-  using State = std::span<Noise const>;
-
-  /// `noises` has the number of each pool. Throws SizeError.
-  NoiseStates(NoisyLines lines, std::span<int const> noises);
+  /// All that there are. Throws SizeError.
+  NoiseStates(NoisyLines lines, std::span<NoisePool const> pools);
 
   [[nodiscard]] std::uint32_t size() const { return static_cast<std::uint32_t>(all_.size()); }
-  [[nodiscard]] State open(std::uint32_t state) const {
-    return all_[state].first(lines_.open.size());
-  }
-  [[nodiscard]] State closed(std::uint32_t state) const {
-    return all_[state].subspan(lines_.open.size());
-  }
-
-  /// Of these open noises, and those of the closed ones that it remembers.
-  [[nodiscard]] std::uint32_t find(std::vector<Noise> open, State closed) const;
-
-  [[nodiscard]] static Noise noise(int pool, int position) { return 1 + (pool << 16U) + position; }
-  [[nodiscard]] static int position_of(Noise noise) {
-    return static_cast<int>((noise - 1) & 0xffffU);
-  }
+  [[nodiscard]] Noises operator[](std::uint32_t state) const { return all_[state]; }
+  [[nodiscard]] std::uint32_t find(Noises state) const { return all_.find(state).value(); }
 
  private:
-  void add(std::vector<Noise>& state, std::span<int const> noises);
+  void add(std::vector<Noise>& state, std::span<NoisePool const> pools);
 
   NoisyLines lines_;
   tensor::Interner all_;
 };
-
-/// Whether no noise appears twice.
-[[nodiscard]] bool are_distinct(NoiseStates::State a, NoiseStates::State b);
 }  // namespace quarkloom::graph

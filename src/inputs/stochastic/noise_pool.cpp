@@ -43,6 +43,14 @@ NoisePool::NoisePool(PoolNeeds needs) : needs_(std::move(needs)) {
   problems.throw_if_any();
 }
 
+physics::SolutionShape NoisePool::shape() const {
+  auto const& description = first().description();
+  return description.dilution.shape(first().vectors(),
+                                    description.to_dirac_pauli == physics::unit_matrix()
+                                        ? physics::GammaBasis::dirac_pauli
+                                        : physics::GammaBasis::degrand_rossi);
+}
+
 void NoisePool::open_needed(Times const& times, Problems& problems) {
   std::set<std::pair<int, int>> needed;
   for (auto const& [source, sink] : times.pairs) {
@@ -122,7 +130,7 @@ void NoisePool::check(Solution const& solution, std::span<Complex const> values,
   std::size_t const width = array.shape()[3];
   std::size_t const spin_size = values.size() / spins;
   auto const is_blank = [&](Complex z) { return z == 0.0 || z == array.fill(); };
-  for (std::size_t column = 0; column < columns(); ++column) {
+  for (std::size_t column = 0; column < spin_size / vectors; ++column) {
     bool is_empty = true;
     for (std::size_t k = 0; k < spins * vectors && is_empty; ++k)
       is_empty =
@@ -144,67 +152,89 @@ void NoisePool::check(Solution const& solution, std::span<Complex const> values,
 }
 
 void NoisePool::rotate_solution(physics::SpinMatrix const& rotation, int spin,
-                                std::span<Complex const> values, std::span<Complex> block) const {
-  std::size_t const width = first().description().dilution.vector.projectors(first().vectors());
-  std::size_t const all = columns();
-  std::size_t const vectors = block.size() / all;
-  std::ranges::fill(block, 0);
+                                std::size_t projector, std::span<Complex const> values,
+                                std::span<Complex> block) const {
+  std::size_t const width = shape().width;
+  std::size_t const vectors = values.size() / spins / shape().columns();
+  std::size_t const columns = block.size() / vectors;
   for (int stored = 0; stored < physics::spins; ++stored) {
-    Complex const weight = rotation(spin, stored);
-    for (std::size_t row = 0; weight != 0.0 && row < block.size() / width; ++row) {
-      Complex const* const from = &values[stored * block.size() + row * width];
-      Complex* const to = &block[row % vectors * all + row / vectors * width];
-      // All three bases are a real rotation from ours.
-      for (std::size_t l = 0; l < width; ++l) to[l] += weight.real() * from[l];
+    // All three bases are a real rotation from ours.
+    double const weight = rotation(spin, stored).real();
+    for (std::size_t row = 0; weight != 0 && row < block.size() / width; ++row) {
+      Complex const* const from =
+          &values[stored * values.size() / spins + (projector * vectors + row) * width];
+      Complex* const to = &block[row % vectors * columns + row / vectors * width];
+      for (std::size_t l = 0; l < width; ++l) to[l] += weight * from[l];
     }
   }
 }
 
 void NoisePool::dilute_noise(physics::SpinMatrix const& rotation, int spin,
-                             DilutedRequest const& request, std::span<Complex> block) const {
+                             DilutedRequest const& request, std::size_t columns,
+                             std::span<Complex> block) const {
   auto const& dilution = first().description().dilution;
   int const stored_vectors = first().vectors();
-  std::size_t const all = columns();
-  std::ranges::fill(block, 0);
   for (int stored = 0; stored < physics::spins; ++stored) {
     Complex const* const noise =
         &noises_[request.noise]
              .values[std::size_t{1} * (request.from * physics::spins + stored) * stored_vectors];
-    int const first_column = dilution.spin.projector_of(stored, physics::spins) *
-                             dilution.vector.projectors(stored_vectors);
-    for (int vector = 0; vector < std::ssize(block) / all; ++vector)
-      block[vector * all + first_column + dilution.vector.projector_of(vector, stored_vectors)] +=
+    std::size_t const first_column =
+        request.by_spin ? 0 : dilution.spin.projector_of(stored, physics::spins) * shape().width;
+    for (int vector = 0; vector < std::ssize(block) / columns; ++vector)
+      block[vector * columns + first_column +
+            dilution.vector.projector_of(vector, stored_vectors)] +=
           std::conj(rotation(spin, stored) * noise[vector]);
+  }
+}
+
+void NoisePool::write_block(DilutedRequest const& request, int number, std::size_t columns,
+                            std::span<Complex const> values, std::span<Complex> block) const {
+  std::ranges::fill(block, 0);
+  if (request.part == DilutedPart::unit) {
+    for (std::size_t k = 0; k < block.size(); k += columns + 1) block[k] = 1;
+    return;
+  }
+  auto rotation = first().description().to_dirac_pauli;
+  if (request.is_reflected)
+    rotation = SpinRotation::matrix(physics::GammaBasis::dirac_pauli, true) * rotation;
+  auto const change =
+      request.by_spin ? adjoint(to_dirac_pauli(shape().basis)) : physics::unit_matrix();
+  auto const of_noise = change * rotation;
+  auto const of_solution = change * physics::gamma(5) * rotation;
+  if (request.part == DilutedPart::noise) {
+    dilute_noise(of_noise, number, request, columns, block);
+  } else if (request.by_spin) {
+    // Each spin of the shape's basis is one stored spin.
+    int stored = 0;
+    while (std::abs(of_noise(number % physics::spins, stored)) < 0.5) ++stored;
+    rotate_solution(of_solution, number / physics::spins,
+                    first().description().dilution.spin.projector_of(stored, physics::spins),
+                    values, block);
+  } else {
+    rotate_solution(of_solution, number, 0, values, block);
   }
 }
 
 void NoisePool::convert(DilutedRequest const& request, std::size_t vectors,
                         std::span<Complex> staging, std::span<Complex* const> blocks,
                         tensor::Converter* device) const {
-  std::size_t const all = columns();
-  std::size_t const rows = request.part == DilutedPart::unit ? all : vectors;
-  auto const values =
-      staging.first(request.part == DilutedPart::solution ? spins * vectors * all : 0);
-  auto rotation = first().description().to_dirac_pauli;
-  if (request.is_reflected)
-    rotation = SpinRotation::matrix(physics::GammaBasis::dirac_pauli, true) * rotation;
-  if (request.part == DilutedPart::solution) {
+  bool const is_solution = request.part == DilutedPart::solution;
+  std::size_t const columns = request.by_spin ? shape().width : shape().columns();
+  std::size_t const rows = request.part == DilutedPart::unit ? columns : vectors;
+  auto const values = staging.first(is_solution ? spins * vectors * shape().columns() : 0);
+  if (is_solution) {
     auto const& solution = solution_for(request);
     if (solution.hash == 0) solution.hash = noises_[request.noise].file.hash(values);
     check(solution, values, vectors);
-    rotation = physics::gamma(5) * rotation;
   }
-  for (int spin = 0; spin < (request.part == DilutedPart::unit ? 1 : physics::spins); ++spin) {
-    if (blocks[spin] == nullptr) continue;
-    auto const block =
-        device != nullptr ? staging.last(rows * all) : std::span(blocks[spin], rows * all);
-    if (request.part == DilutedPart::solution) rotate_solution(rotation, spin, values, block);
-    if (request.part == DilutedPart::noise) dilute_noise(rotation, spin, request, block);
-    for (std::size_t k = 0; request.part == DilutedPart::unit && k < block.size(); ++k)
-      block[k] = k % (all + 1) == 0 ? 1 : 0;
+  for (int number = 0; number < std::ssize(blocks); ++number) {
+    if (blocks[number] == nullptr) continue;
+    auto const block = device != nullptr ? staging.last(rows * columns)
+                                         : std::span(blocks[number], rows * columns);
+    write_block(request, number, columns, values, block);
     if (device != nullptr)
       device->convert(
-          {.own = {block.data()}, .rows = rows, .columns = all, .results = {blocks[spin]}});
+          {.own = {block.data()}, .rows = rows, .columns = columns, .results = {blocks[number]}});
   }
 }
 

@@ -15,9 +15,7 @@ class NoisePool {
 
   [[nodiscard]] PoolNeeds const& needs() const { return needs_; }
   [[nodiscard]] NoiseFile const& first() const { return noises_.front().file; }
-  [[nodiscard]] std::size_t columns() const {
-    return first().description().dilution.columns(first().vectors());
-  }
+  [[nodiscard]] physics::SolutionShape shape() const;
 
   /// Adds a problem for each solution that is missing or faulty.
   void open_needed(Times const& times, Problems& problems);
@@ -50,11 +48,13 @@ class NoisePool {
 
   [[nodiscard]] Solution const& solution_for(DilutedRequest const& request) const;
   void check(Solution const& solution, std::span<Complex const> values, std::size_t vectors) const;
-  /// Each writes block `spin` of the result.
-  void rotate_solution(physics::SpinMatrix const& rotation, int spin,
+  /// Each writes row `spin` of the rotation. A solution's columns begin with that spin projector.
+  void rotate_solution(physics::SpinMatrix const& rotation, int spin, std::size_t projector,
                        std::span<Complex const> values, std::span<Complex> block) const;
   void dilute_noise(physics::SpinMatrix const& rotation, int spin, DilutedRequest const& request,
-                    std::span<Complex> block) const;
+                    std::size_t columns, std::span<Complex> block) const;
+  void write_block(DilutedRequest const& request, int number, std::size_t columns,
+                   std::span<Complex const> values, std::span<Complex> block) const;
 
   PoolNeeds needs_;
   std::vector<Noise> noises_;

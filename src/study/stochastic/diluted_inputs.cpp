@@ -12,15 +12,18 @@ DilutedInputs::DilutedInputs(PoolUses const& pools, deck::Deck const& deck, std:
     add({DilutedPart::unit, pool});
     for (auto const& [to, from] : use.lines) {
       for (int noise = 0; noise < std::ssize(deck.pools[pool].noises); ++noise) {
-        add({DilutedPart::solution, pool, noise, to, from});
-        add({DilutedPart::noise, pool, noise, from, from});
+        for (bool const by_spin : {false, true}) {
+          add({DilutedPart::solution, pool, noise, to, from, by_spin});
+          add({DilutedPart::noise, pool, noise, from, from, by_spin});
+        }
       }
     }
   }
 }
 
-int DilutedInputs::of_half(wick::LineSource const& line, bool is_noise, int noise) const {
+int DilutedInputs::of_half(wick::LineSource const& line, bool is_noise, int noise,
+                           bool by_spin) const {
   return numbers_.at({is_noise ? DilutedPart::noise : DilutedPart::solution, line.pool, noise,
-                      is_noise ? line.from : line.to, line.from});
+                      is_noise ? line.from : line.to, line.from, by_spin});
 }
 }  // namespace quarkloom::study

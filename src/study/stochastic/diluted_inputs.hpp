@@ -10,6 +10,7 @@ struct DilutedInput {
   inputs::DilutedPart part{};
   int pool = 0, noise = 0;  // the latter by its position in the pool
   physics::Side to{}, from{};
+  bool by_spin = false;
 
   auto operator<=>(DilutedInput const&) const = default;
 };
@@ -20,7 +21,8 @@ class DilutedInputs {
   DilutedInputs() = default;
   DilutedInputs(PoolUses const& pools, deck::Deck const& deck, std::size_t first);
 
-  [[nodiscard]] int of_half(wick::LineSource const& line, bool is_noise, int noise) const;
+  [[nodiscard]] int of_half(wick::LineSource const& line, bool is_noise, int noise,
+                            bool by_spin) const;
   [[nodiscard]] int of_unit(int pool) const {
     return numbers_.at({inputs::DilutedPart::unit, pool});
   }

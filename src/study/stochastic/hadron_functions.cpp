@@ -1,6 +1,7 @@
 #include "study/stochastic/hadron_functions.hpp"
 
 #include <algorithm>
+#include <array>
 #include <map>
 #include <tuple>
 #include <utility>
@@ -11,8 +12,11 @@ using Kind = HadronFunction::Kind;
 
 class FunctionFinder {
  public:
-  FunctionFinder(wick::Expansion const& expansion, DilutionSpace& result)
+  /// For the mixed space if there are `solutions`.
+  FunctionFinder(wick::Expansion const& expansion,
+                 std::span<physics::SolutionShape const> solutions, DilutionSpace& result)
       : expansion_(&expansion),
+        solutions_(solutions),
         old_(&expansion.expressions),
         result_(&result),
         new_(&result.expressions),
@@ -24,7 +28,12 @@ class FunctionFinder {
     new_->products = old_->products;
     new_->diagrams = old_->diagrams;
     new_->pieces.resize(old_->pieces.size());
-    for (auto const id : old_->pieces_in_use()) new_->pieces[id] = without_lines(old_->pieces[id]);
+    if (solutions_.empty()) {
+      for (auto const id : old_->pieces_in_use())
+        new_->pieces[id] = without_lines(old_->pieces[id]);
+    } else {
+      take_in_noises();
+    }
     new_->variants.resize(variants_.size());
     for (auto const& matrix : new_->matrices)
       new_->for_each_argument(
@@ -32,6 +41,9 @@ class FunctionFinder {
   }
 
  private:
+  /// By port. A stochastic line has that in which its noise is diluted.
+  using Bases = std::array<physics::GammaBasis, tensor::max_ports>;
+
   /// All of a function but its elemental.
   struct Variant {
     Kind kind;
@@ -44,6 +56,17 @@ class FunctionFinder {
 
   [[nodiscard]] wick::LineSource const& source_of(int line) const {
     return std::get<wick::LineSource>(expansion_->sources[line]);
+  }
+
+  /// Lines that start alike have one noise.
+  [[nodiscard]] Half half_of(tensor::Line const& line, bool is_noise) const {
+    auto const& own = source_of(line.input);
+    auto const first = std::ranges::find_if(expansion_->sources, [&](auto const& source) {
+      auto const* other = std::get_if<wick::LineSource>(&source);
+      return other != nullptr && other->pool == own.pool && other->from == own.from &&
+             (is_noise || other->to == own.to);
+    });
+    return {static_cast<int>(first - expansion_->sources.begin()), is_noise, line.conjugate};
   }
 
   std::uint16_t number_of(Variant variant) {
@@ -65,9 +88,9 @@ class FunctionFinder {
                   {tensor::edge_at(0, 1), tensor::edge_at(1, 1)}}};
     for (std::size_t k = 0; k < network.joins.size(); ++k) {
       for (auto const end : network.joins[k])
-        network.kinds.at(end) = shape.vertices() == 1
-                                    ? physics::most_pools + source_of(shape.lines[0].input).pool
-                                    : source_of(shape.lines[k].input).pool;
+        network.kinds.at(end) =
+            1 + (shape.vertices() == 1 ? physics::most_pools + source_of(shape.lines[0].input).pool
+                                       : source_of(shape.lines[k].input).pool);
     }
     return network;
   }
@@ -84,10 +107,10 @@ class FunctionFinder {
                                            : Kind::unit,
                       old.arguments.at(own).variant, old.spins.at(own),
                       std::vector<Half>(shape.ports[own])};
-      for (auto const& [input, conjugate, ends] : shape.lines) {
-        for (std::size_t end = 0; end < ends.size(); ++end) {
-          if (tensor::vertex_of(ends.at(end)) == own)
-            variant.halves[tensor::port_of(ends.at(end))] = {input, end == 1, conjugate};
+      for (auto const& line : shape.lines) {
+        for (std::size_t end = 0; end < line.ends.size(); ++end) {
+          if (tensor::vertex_of(line.ends.at(end)) == own)
+            variant.halves[tensor::port_of(line.ends.at(end))] = half_of(line, end == 1);
         }
       }
       piece.arguments.at(vertex) = {old.arguments.at(own).position, number_of(std::move(variant))};
@@ -96,14 +119,77 @@ class FunctionFinder {
     return piece;
   }
 
+  void take_in_noises() {
+    new_->catalog = old_->catalog;
+    result_->functions.resize(old_->catalog.inputs().size(), {Kind::as_expanded});
+    new_->shapes = old_->shapes;
+    for (auto& shape : new_->shapes) {
+      for (auto const& line : shape.lines)
+        shape.kinds.at(line.ends[1]) = 1 + source_of(line.input).pool;
+    }
+    std::vector<Complex> scales(old_->pieces.size(), 1);
+    for (auto const id : old_->pieces_in_use())
+      new_->pieces[id] = with_noises(old_->pieces[id], scales[id]);
+    for (auto& [patterns, diagrams] : new_->diagrams) {
+      for (auto& diagram : diagrams) {
+        for (auto const piece : new_->products[diagram.product])
+          diagram.coefficient *= scales[piece];
+      }
+    }
+  }
+
+  /// The old piece is the new one times what `scale` is multiplied by.
+  tensor::Piece with_noises(tensor::Piece piece, Complex& scale) {
+    auto const& shape = old_->shapes[piece.shape];
+    for (int vertex = 0; vertex < shape.vertices(); ++vertex) {
+      auto& argument = piece.arguments.at(vertex);
+      std::vector<Half> halves(shape.ports[vertex]);
+      Bases bases{};
+      for (auto const& line : shape.lines) {
+        int const pool = source_of(line.input).pool;
+        for (auto const end : line.ends) {
+          if (pool == physics::no_pool || tensor::vertex_of(end) != vertex) continue;
+          bases.at(tensor::port_of(end)) = solutions_[pool].basis;
+          if (end == line.ends[1]) halves[tensor::port_of(end)] = half_of(line, true);
+        }
+      }
+      auto const spins = rotated(piece.spins.at(vertex), bases);
+      scale *= spins.scale;
+      piece.spins.at(vertex) = spins.id;
+      argument.variant = number_of({Kind::with_noises, argument.variant, 0, std::move(halves)});
+    }
+    return piece;
+  }
+
+  tensor::ScaledSum rotated(tensor::SumId spins, Bases bases) {
+    auto const [at, is_new] = rotated_.try_emplace({spins, bases});
+    if (!is_new) return at->second;
+    tensor::Sum table = old_->spins[spins];
+    for (std::size_t port = 0; port < bases.size(); ++port) {
+      if (bases.at(port) == physics::GammaBasis::dirac_pauli) continue;
+      auto const rotation = to_dirac_pauli(bases.at(port));
+      for (auto const& entry : std::exchange(table, {})) {
+        for (int spin = 0; spin < physics::spins; ++spin) {
+          Complex const weight = rotation(entry.index.at(port) - 1, spin);
+          if (weight != 0.0)
+            table.emplace_back(tensor::SumEntry{entry.index, weight * entry.value}).index.at(port) =
+                1 + spin;
+        }
+      }
+    }
+    tensor::tidy(table);
+    return at->second = new_->spins.intern(std::move(table));
+  }
+
   /// The function of the elemental as it is stored, whose conjugate and axes `filling` gives.
   HadronFunction function_of(Variant const& variant, tensor::Filling filling) {
     auto const& ports = tensor::port_orders.at(filling.order);
     HadronFunction function{variant.kind, filling.input};
     for (std::size_t axis = 0; axis < variant.halves.size(); ++axis) {
       Half& half = function.halves.emplace_back(variant.halves[ports.at(axis)]);
-      half.conjugate = half.conjugate != filling.conjugate;
+      half.conjugate = half.line != Half::none && half.conjugate != filling.conjugate;
     }
+    if (variant.kind == Kind::with_noises) return function;
     tensor::Sum table;
     for (auto const& [index, value] : old_->spins[variant.spins]) {
       auto& entry =
@@ -131,13 +217,16 @@ class FunctionFinder {
     auto scope = function.kind == Kind::unit ? tensor::Scope::source
                                              : old_->catalog.inputs()[function.elemental].scope;
     for (auto const& half : function.halves) {
-      if (function.kind != Kind::unit && !half.is_noise)
+      if (function.kind != Kind::unit && half.line != Half::none && !half.is_noise)
         scope = scope | old_->catalog.inputs()[half.line].scope;
     }
+    tensor::Input input{false, static_cast<int>(function.halves.size()), scope};
+    if (function.kind == Kind::with_noises && input.rank == 2 &&
+        function.halves[0].line == function.halves[1].line &&
+        function.halves[0].conjugate != function.halves[1].conjugate)
+      input.symmetry = old_->catalog.inputs()[function.elemental].symmetry;
     result_->functions.push_back(function);
-    return {alike.emplace_back(
-                new_->catalog.add({false, static_cast<int>(function.halves.size()), scope})),
-            1};
+    return {alike.emplace_back(new_->catalog.add(input)), 1};
   }
 
   /// Of the fillings that the elemental's symmetry makes equal, all labels take the same.
@@ -152,6 +241,10 @@ class FunctionFinder {
       return;
     }
     auto const [label, sign] = old_->variants[variant.old][old];
+    if (std::ranges::count(variant.halves, Half{}) == std::ssize(variant.halves)) {
+      labels[old] = {label, sign};
+      return;
+    }
     int const elemental = old_->catalog.filling(label).input;
     std::vector<std::tuple<HadronFunction, tensor::Filling, int>> choices;
     for (int k = 0; k < 2 * tensor::count_orders(static_cast<int>(variant.halves.size())); ++k) {
@@ -164,25 +257,35 @@ class FunctionFinder {
           return std::tie(std::get<0>(choice).halves, std::get<0>(choice).spins);
         });
     auto const [input, input_sign] = input_for(function);
-    labels[old] = {new_->catalog.label_of({input, filling.conjugate, filling.order}).label,
-                   static_cast<std::int16_t>(sign * own_sign * input_sign)};
+    auto const found = new_->catalog.label_of({input, filling.conjugate, filling.order});
+    labels[old] = {found.label,
+                   static_cast<std::int16_t>(sign * own_sign * input_sign * found.sign)};
   }
 
   wick::Expansion const* expansion_;
+  std::span<physics::SolutionShape const> solutions_;
   tensor::Expressions const* old_;
   DilutionSpace* result_;
   tensor::Expressions* new_;
   tensor::SumId no_spins_;
   std::map<std::uint32_t, std::uint32_t> shape_ids_;
+  std::map<std::pair<tensor::SumId, Bases>, tensor::ScaledSum> rotated_;
   std::map<Variant, std::uint16_t> variant_ids_;
   std::vector<Variant const*> variants_;
   std::map<std::tuple<Kind, int, std::vector<Half>, tensor::SumId>, std::vector<int>> inputs_;
 };
 }  // namespace
 
+DilutionSpace in_mixed_space(wick::Expansion const& expansion,
+                             std::span<physics::SolutionShape const> solutions) {
+  DilutionSpace result;
+  FunctionFinder(expansion, solutions, result).run();
+  return result;
+}
+
 DilutionSpace in_dilution_space(wick::Expansion const& expansion) {
   DilutionSpace result;
-  FunctionFinder(expansion, result).run();
+  FunctionFinder(expansion, {}, result).run();
   return result;
 }
 }  // namespace quarkloom::study

@@ -23,7 +23,28 @@ std::uint32_t spin_at(tensor::SumEntry const& entry, std::size_t axis) {
 }
 
 std::uint32_t noise_at(NoiseStates const& states, std::uint32_t state, std::size_t axis) {
-  return NoiseStates::position_of(states.open(state)[axis]);
+  return graph::position_of(states[state][axis]);
+}
+
+/// Of a line's member.
+std::uint32_t block_of(graph::Node const& line, std::uint32_t member) {
+  unsigned blocks = line.blocks;
+  for (std::uint32_t k = 0; k < member; ++k) blocks &= blocks - 1;
+  return std::countr_zero(blocks);
+}
+
+/// A copy whose first axis has become the last.
+NodeId add_turned(NodeId id, graph::Dag& dag) {
+  auto const& from = dag.nodes[id];
+  graph::Node node{.layout = from.layout, .members = from.members, .scope = from.scope};
+  auto reordering = tensor::as_it_is(from.layout);
+  std::rotate(reordering.axes.begin(), reordering.axes.begin() + 1,
+              reordering.axes.begin() + from.layout.rank);
+  for (int axis = 0; axis < from.layout.rank; ++axis)
+    node.layout.extents.at(axis) = from.layout.extents.at(reordering.axes.at(axis));
+  node.addends.push_back({1, id, dag.add(graph::identity_coupling(node.members)), reordering});
+  dag.nodes.push_back(std::move(node));
+  return dag.nodes.size() - 1;
 }
 }  // namespace
 
@@ -36,28 +57,40 @@ NodeId InputNodes::input(graph::Node const& node, graph::Dag& dag) {
   return at->second;
 }
 
-NodeId InputNodes::half(Half const& which, graph::Dag& dag) {
+NodeId InputNodes::elemental(int number, graph::Dag& dag) {
+  auto const& properties = study_->expansion().expressions.catalog.inputs()[number];
+  return input({.layout = tensor::cube(properties.rank, lattice_.geometry.vectors),
+                .scope = properties.scope,
+                .antisymmetric_axes = static_cast<std::uint8_t>(properties.antisymmetric_axes),
+                .input = number,
+                .blocks = 1},
+               dag);
+}
+
+NodeId InputNodes::half(Half const& which, graph::Dag& dag, bool by_spin) {
   auto const& line = source_of(which.line);
   auto const& inputs = study_->diluted_inputs();
-  std::pair const key{inputs.of_half(line, which.is_noise, 0), which.conjugate};
+  std::pair const key{inputs.of_half(line, which.is_noise, 0, by_spin), which.conjugate};
   if (halves_.contains(key)) return halves_.at(key);
+  auto const& shape = lattice_.solutions.at(line.pool);
+  std::uint32_t const blocks = by_spin && !which.is_noise ? half_spins * half_spins : half_spins;
   graph::Node all{.layout = {2,
                              -1,
                              {static_cast<std::uint32_t>(lattice_.geometry.vectors),
-                              lattice_.columns.at(line.pool)}},
-                  .members = half_spins * noises_of(which.line),
+                              by_spin ? shape.width : shape.columns()}},
+                  .members = blocks * noises_of(which.line),
                   .scope = scope_at(line.from) | scope_at(which.is_noise ? line.from : line.to)};
   auto reordering = tensor::as_it_is(all.layout);
   reordering.conjugate = which.conjugate;
   for (std::uint32_t noise = 0; noise < noises_of(which.line); ++noise) {
-    auto entries = graph::identity_coupling(half_spins);
-    for (auto& entry : entries) entry.result += half_spins * noise;
+    auto entries = graph::identity_coupling(blocks);
+    for (auto& entry : entries) entry.result += blocks * noise;
     NodeId const one =
         input({.layout = all.layout,
-               .members = half_spins,
+               .members = blocks,
                .scope = all.scope,
-               .input = inputs.of_half(line, which.is_noise, static_cast<int>(noise)),
-               .blocks = 0xf},
+               .input = inputs.of_half(line, which.is_noise, static_cast<int>(noise), by_spin),
+               .blocks = static_cast<std::uint16_t>((1U << blocks) - 1)},
               dag);
     all.addends.push_back({1, one, dag.add(std::move(entries)), reordering});
   }
@@ -98,9 +131,8 @@ NoisyLines MultipliedLines::lines_of(graph::Node const& node) const {
 NodeId MultipliedLines::add(graph::Node const& node, NoiseStates const& states, graph::Dag& dag) {
   if (lines_of(node).closed.empty()) return input(node, dag);
   Entries entries;
-  std::uint32_t member = 0;
-  for (unsigned blocks = node.blocks; blocks != 0; blocks &= blocks - 1, ++member) {
-    std::uint32_t const block = std::countr_zero(blocks);
+  for (std::uint32_t member = 0; member < node.members; ++member) {
+    std::uint32_t const block = block_of(node, member);
     // With one state, the noises are summed.
     for (std::uint32_t noise = 0; noise < noises_of(node.input); ++noise) {
       entries.push_back({member * states.size() + noise % states.size(),
@@ -110,6 +142,80 @@ NodeId MultipliedLines::add(graph::Node const& node, NoiseStates const& states, 
   }
   NodeId const solutions = half({node.input, false}, dag);
   return multiply(solutions, false, half({node.input, true}, dag), false, std::move(entries), dag);
+}
+
+bool MixedNodes::is_solution(graph::Node const& node) const {
+  return space_->expressions.catalog.inputs()[node.input].is_line &&
+         source_of(node.input).pool != physics::no_pool;
+}
+
+NoisyLines MixedNodes::lines_of(graph::Node const& node) const {
+  NoisyLines lines{std::vector(node.layout.rank, NoisyLines::plain)};
+  if (is_solution(node)) lines.open[1] = source_of(node.input).pool;
+  for (std::size_t axis = 0; auto const& each : space_->functions[node.input].halves)
+    lines.open[axis++] = each.line == Half::none ? NoisyLines::plain : source_of(each.line).pool;
+  return lines;
+}
+
+bool MixedNodes::vanishes(graph::Node const& node, std::uint32_t member,
+                          graph::Noises state) const {
+  return is_solution(node) && block_of(node, member) % half_spins != graph::spin_of(state[1]);
+}
+
+NodeId MixedNodes::add(graph::Node const& node, NoiseStates const& states, graph::Dag& dag) {
+  auto const& function = space_->functions[node.input];
+  if (function.kind == HadronFunction::Kind::with_noises)
+    return add_function(function, states, dag);
+  return is_solution(node) ? add_solution(node, states, dag) : input(node, dag);
+}
+
+NodeId MixedNodes::add_solution(graph::Node const& node, NoiseStates const& states,
+                                graph::Dag& dag) {
+  NodeId const all = half({node.input}, dag, true);
+  Entries entries;
+  for (std::uint32_t k = 0; k < node.members * states.size(); ++k) {
+    std::uint32_t const member = k / states.size();
+    if (vanishes(node, member, states[k % states.size()])) continue;
+    entries.push_back(
+        {static_cast<std::uint32_t>(entries.size()),
+         half_spins * half_spins * noise_at(states, k % states.size(), 1) + block_of(node, member),
+         0, 1});
+  }
+  graph::Node own{.layout = node.layout,
+                  .members = static_cast<std::uint32_t>(entries.size()),
+                  .scope = node.scope};
+  own.addends.push_back({1, all, dag.add(std::move(entries)), tensor::as_it_is(own.layout)});
+  dag.nodes.push_back(std::move(own));
+  return dag.nodes.size() - 1;
+}
+
+// Each axis in turn goes to the end, with its noise if it has one.
+NodeId MixedNodes::add_function(HadronFunction const& function, NoiseStates const& states,
+                                graph::Dag& dag) {
+  NodeId node = elemental(function.elemental, dag);
+  std::vector<std::uint32_t> members(states.size());  // of that node, for each state
+  std::vector<Half> done;
+  for (auto const& each : function.halves) {
+    std::size_t const axis = done.size();
+    done.push_back(each);
+    tensor::Interner beginnings;
+    Entries entries;
+    for (std::uint32_t k = 0; k < states.size(); ++k) {
+      auto const [member, is_new] = beginnings.intern(states[k].first(axis + 1));
+      graph::Noise const noise = states[k][axis];
+      if (is_new)
+        entries.push_back({member, members[k],
+                           half_spins * graph::position_of(noise) + graph::spin_of(noise), 1});
+      members[k] = member;
+    }
+    auto const [at, is_new] = begun_.try_emplace({function.elemental, done});
+    if (is_new)
+      at->second = each.line == Half::none
+                       ? add_turned(node, dag)
+                       : multiply(node, true, half(each, dag, true), true, std::move(entries), dag);
+    node = at->second;
+  }
+  return node;
 }
 
 NoisyLines FunctionNodes::lines_of(graph::Node const& node) const {
@@ -147,19 +253,13 @@ FunctionNodes::Dressed FunctionNodes::dressed(HadronFunction const& function, st
   NodeId const halves = half(function.halves[axis], dag);
   auto const [at, is_new] = dressed_.try_emplace({function.elemental, axis, halves, result.spins});
   if (is_new) {
-    auto const& properties = study().expansion().expressions.catalog.inputs()[function.elemental];
-    NodeId const elemental =
-        input({.layout = tensor::cube(properties.rank, lattice().geometry.vectors),
-               .scope = properties.scope,
-               .input = function.elemental,
-               .blocks = 1},
-              dag);
     Entries entries;
     for (std::uint32_t noise = 0; noise < noises_of(function.halves[axis].line); ++noise) {
       for (int const spin : spins)
         entries.push_back({result.member(noise, spin), 0, half_spins * noise + spin, 1});
     }
-    at->second = multiply(elemental, axis == 0, halves, true, std::move(entries), dag);
+    at->second = multiply(elemental(function.elemental, dag), axis == 0, halves, true,
+                          std::move(entries), dag);
   }
   result.node = at->second;
   return result;

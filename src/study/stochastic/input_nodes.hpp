@@ -17,8 +17,11 @@ class InputNodes : public graph::NoisyInputs {
   /// Each input has one node.
   graph::NodeId input(graph::Node const& node, graph::Dag& dag);
 
-  /// [vector, dilution index], with the member 4 * noise + spin.
-  graph::NodeId half(Half const& which, graph::Dag& dag);
+  graph::NodeId elemental(int number, graph::Dag& dag);
+
+  /// [vector, dilution index], with the member 4 * noise + spin. See inputs::DilutedRequest for
+  /// `by_spin`, with which a solution has 16 members for each noise.
+  graph::NodeId half(Half const& which, graph::Dag& dag, bool by_spin = false);
 
   /// Adds the products of two tables. Each sums over its first axis if it is transposed, or else
   /// its last.
@@ -53,6 +56,30 @@ class MultipliedLines final : public InputNodes {
                     graph::Dag& dag) override;
 };
 
+/// For in_mixed_space().
+class MixedNodes final : public InputNodes {
+ public:
+  MixedNodes(Study const& study, Lattice const& lattice, DilutionSpace const& space)
+      : InputNodes(study, lattice), space_(&space) {}
+
+  [[nodiscard]] graph::NoisyLines lines_of(graph::Node const& node) const override;
+  [[nodiscard]] bool vanishes(graph::Node const& node, std::uint32_t member,
+                              graph::Noises state) const override;
+  graph::NodeId add(graph::Node const& node, graph::NoiseStates const& states,
+                    graph::Dag& dag) override;
+
+ private:
+  [[nodiscard]] bool is_solution(graph::Node const& node) const;
+  graph::NodeId add_solution(graph::Node const& node, graph::NoiseStates const& states,
+                             graph::Dag& dag);
+  graph::NodeId add_function(HadronFunction const& function, graph::NoiseStates const& states,
+                             graph::Dag& dag);
+
+  DilutionSpace const* space_;
+  std::map<std::pair<int, std::vector<Half>>, graph::NodeId> begun_;  // by the first few halves
+};
+
+/// For in_dilution_space().
 class FunctionNodes final : public InputNodes {
  public:
   FunctionNodes(Study const& study, Lattice const& lattice, DilutionSpace const& space)

@@ -1,6 +1,8 @@
 // Stochastic lines estimate exact distillation without bias, however they are contracted.
 #include <fmt/format.h>
 
+#include <tuple>
+
 #include "study/stochastic/project.hpp"
 #include "support/emulated_gpu.hpp"
 
@@ -25,7 +27,7 @@ void add_to(Correlators& mean, Correlators const& term, double weight) {
 /// In either space, on the GPU's path, and within a small budget.
 void expect_everywhere(NoisyProject const& project, Correlators const& expected) {
   EXPECT_GT(largest_magnitude(expected.at("matrix")), 0.01);
-  for (auto const space : {Space::dilution, Space::vectors}) {
+  for (auto const space : {Space::dilution, Space::mixed, Space::vectors}) {
     Options options{.savings = {.space = space}};
     auto const [found, report] = project.exact.run(options);
     EXPECT_LT(relative_error(found, expected), rounding);
@@ -67,13 +69,20 @@ TEST(FullDilution, IsExactFromABackwardSource) {
 }
 
 TEST(FullDilution, IsExactBesideExactLinesAndWithoutHermiticity) {
-  NoisyProject const project(matrix_deck({"rho(0,0,0)", "pip(0,0,1) * pi0(0,0,-1)"}, crossing));
+  NoisyProject const project(matrix_deck({"rho(0,0,0)", "pip(0,0,1) * pi0(0,0,-1)"}, crossing),
+                             {.basis = physics::GammaBasis::dirac_pauli});
   project.write(project.solved({}, 4));
   for (auto const& keys :
        {std::string("perambulators: light_1.h5, lines: {sink: {") + pool_of(2) + "}}",
         pool_of(4) + ", g5_hermitian: false",
-        pool_of(4) + ", g5_hermitian: false, conjugates: [d]"})
-    EXPECT_LT(relative_error(project.run(keys), project.definition()), rounding) << keys;
+        pool_of(4) + ", g5_hermitian: false, conjugates: [d]"}) {
+    project.use(keys);
+    for (auto const space : {Space::cheapest, Space::mixed})
+      EXPECT_LT(relative_error(project.exact.run({.savings = {.space = space}}).correlators,
+                               project.definition()),
+                rounding)
+          << keys;
+  }
 }
 
 /// Vectors are not diluted, so a noise has four patterns of signs beside an overall one.
@@ -117,18 +126,34 @@ TEST(Noises, OfOnePoolGiveTheMeanOverAllAssignments) {
   expect_everywhere(project, mean);
 }
 
-TEST(Noises, AreContractedInTheCheaperSpace) {
-  for (auto const* vector : {"interlace 2", "full"}) {
-    NoisyProject const project(matrix_deck({back_to_back("pip", "pip")}, one_pair),
-                               {.vectors = 16});
-    project.write(project.solved(dilution_of("full", "full", vector), 5));
-    project.use(pool_of(5));
-    auto const work = [&](Space space) {
-      return project.exact.plan({.savings = {.space = space}}).statistics.multiply_adds;
-    };
-    EXPECT_EQ(work(Space::cheaper), std::min(work(Space::dilution), work(Space::vectors)));
-    EXPECT_NE(work(Space::dilution), work(Space::vectors));
-  }
+/// Of one more time pair, with 192 vectors and six noises.
+double work_of(std::string const& op, int width, Space space) {
+  NoisyProject project(matrix_deck({op}, one_pair));
+  auto const work = [&] {
+    project.use(fmt::format("{}, dilution: {{time: full, spin: full, vector: interlace {}}}",
+                            pool_of(6), width));
+    return project.exact.plan({.stated = {4, 192}, .savings = {.space = space}})
+        .statistics.multiply_adds;
+  };
+  double const first = work();
+  project.text = replaced(project.text, "separations: [1]", "separations: [1, 2]");
+  return work() - first;
+}
+
+TEST(Noises, AreContractedInTheCheapestSpace) {
+  auto const pions = back_to_back("pip", "pip");
+  for (auto const& [op, width, space] :
+       {std::tuple{pions, 2, Space::dilution}, {pions, 16, Space::mixed}})
+    EXPECT_EQ(work_of(op, width, Space::cheapest), work_of(op, width, space)) << op << width;
+  EXPECT_LT(10 * work_of(pions, 16, Space::cheapest), work_of(pions, 16, Space::vectors));
+}
+
+// That is what contraction_optimizer needs, beside the meson functions.
+TEST(Noises, OfThreePionsTakeAtMost360Products) {
+  // The elemental with each solution, and 10 of the 16 spin blocks of 30 hermitian functions.
+  constexpr double functions = 6.0 * 4 * 192 * 192 * 64 + 30.0 * 10 * 4 * 16 * 192 * 16;
+  EXPECT_LE(work_of("pip(0,0,0) * pip(0,0,0) * pip(0,0,0)", 16, Space::cheapest) - functions,
+            360.0 * 64 * 64 * 64);
 }
 }  // namespace
 }  // namespace quarkloom::study::test

@@ -86,7 +86,8 @@ TEST_F(NoiseFaults, WithACurrent) {
   project.text = replaced(project.text, "correlators:", R"x(currents: {V: "current(ubar, g4, u)"}
 inserted: [{quarks: [light, light], perambulators: ll.h5}]
 correlators:
-  three: {operators: [O0], currents: ["V(0,0,0)"], insertions: between})x");
+  three: {operators: [O0], currents: ["V(0,0,0)"]})x");
+  project.text = replaced(project.text, "time: {", "time: {insertions: between, ");
   EXPECT_THAT(complaint(), says("stochastic", "three"));
 }
 

@@ -92,6 +92,10 @@ TEST_F(SlaphFiles, GiveWhatOurOwnDo) {
   write_mesons();
   auto const expected = project.run(own_keys);
   EXPECT_LT(relative_error(project.run(keys), expected), rounding);
+  EXPECT_LT(relative_error(
+                project.exact.run({.savings = {.space = graph::Savings::Space::mixed}}).correlators,
+                expected),
+            rounding);
   EXPECT_GT(relative_error(project.run(replaced(keys, "antiperiodic", "periodic")), expected),
             clearly_different);
   auto const text = project.text;
