@@ -7,6 +7,7 @@
 #include "deck/deck.hpp"
 #include "formats/input_writer.hpp"
 #include "formats/own_layout.hpp"
+#include "sample/dilution.hpp"
 #include "wick/expand.hpp"
 
 namespace quarkloom::benchmarks {
@@ -37,6 +38,26 @@ formats::PerambulatorData perambulators(Workload const& workload, std::minstd_ra
       std::size_t const mirror = ((4 * b + a) * n + k % n) * n + k / n % n;
       if (mirror < k) values[k] = (a / 2 == b / 2 ? 1.0 : -1.0) * std::conj(values[mirror]);
       if (mirror == k) values[k].imag(0);
+    }
+  }
+  return data;
+}
+
+formats::SolutionData solutions(Workload const& workload, bool are_relative,
+                                std::minstd_rand& engine) {
+  constexpr auto interlace = physics::Scheme::Kind::interlace;
+  formats::SolutionData data{{workload.nt, workload.vectors},
+                             physics::GammaBasis::degrand_rossi,
+                             {{interlace, are_relative ? workload.nt / 2 : workload.nt},
+                              {},
+                              {interlace, workload.vector_projectors}}};
+  std::size_t const n = workload.vectors;
+  for (int noise = 0; noise < (are_relative ? 2 : 5); ++noise) {
+    data.noises[noise] = sample::z4_noise(data.geometry, engine());
+    for (int t = 0; t < workload.nt; ++t) {
+      for (int const source : are_relative ? std::vector{t} : workload.sources)
+        data.solutions[{noise, data.dilution.time.projector_of(source, workload.nt), t}] =
+            random_values(16 * n * workload.vector_projectors, n, engine);
     }
   }
   return data;
@@ -102,7 +123,12 @@ formats::ElementalData elementals(Workload const& workload, std::minstd_rand& en
 
 void write_inputs(Workload const& workload, std::filesystem::path const& folder) {
   std::minstd_rand engine(1);
-  formats::write_perambulators(folder / "light.h5", perambulators(workload, engine));
+  if (workload.vector_projectors == 0) {
+    formats::write_perambulators(folder / "light.h5", perambulators(workload, engine));
+  } else {
+    formats::write_solutions(folder / "light.h5", solutions(workload, false, engine));
+    formats::write_solutions(folder / "relative.h5", solutions(workload, true, engine));
+  }
   if (workload.has_charm)
     formats::write_perambulators(folder / "charm.h5", perambulators(workload, engine));
   if (workload.has_currents)

@@ -32,6 +32,7 @@ struct KernelTable {
 [[nodiscard]] std::vector<Row> measure_kmeans(Effort const& effort);
 [[nodiscard]] std::vector<Row> measure_point_to_all(Effort const& effort);
 [[nodiscard]] std::vector<Row> measure_rehearsal(Effort const& effort);
+[[nodiscard]] std::vector<Row> measure_stochastic(Effort const& effort);
 [[nodiscard]] std::vector<Row> measure_studies(Effort const& effort);
 [[nodiscard]] std::vector<Row> measure_study_traffic(Effort const& effort);
 [[nodiscard]] std::vector<Row> measure_tridiagonal(Effort const& effort);
@@ -39,6 +40,7 @@ struct KernelTable {
 inline std::vector<KernelTable> all_kernel_tables() {
   return {{"studies", measure_studies},
           {"study-traffic", measure_study_traffic},
+          {"stochastic", measure_stochastic},
           {"elementals", measure_elementals},
           {"point-to-all", measure_point_to_all},
           {"tridiagonal", measure_tridiagonal},

@@ -129,9 +129,12 @@ std::string Workload::deck() const {
     first = end;
   }
   return fmt::format(
-      "configs: [1]\nquarks:\n  light: {{flavors: [u, d], perambulators: light.h5}}\n{}"
+      "configs: [1]\nquarks:\n  light: {{flavors: [u, d], {}}}\n{}"
       "elementals: elementals.h5\nhadrons:\n  {}\noperators:\n{}correlators:\n{}"
       "time: {{sources: [{}], separations: {{first: 1, last: {}}}{}}}\n{}output: correlators.h5\n",
+      vector_projectors == 0 ? "perambulators: light.h5"
+                             : "solutions: light.h5, noises: [0, 1, 2, 3, 4], lines: {sink: "
+                               "{solutions: relative.h5, noises: [0, 1]}}",
       has_charm ? "  charm: {flavors: [c], perambulators: charm.h5}\n" : "",
       fmt::join(hadrons, "\n  "), definitions, correlators, fmt::join(sources, ", "), separations,
       has_currents ? ", insertions: between" : "", currents);

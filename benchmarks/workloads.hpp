@@ -14,6 +14,7 @@ struct Workload {
   std::vector<std::size_t> channel_ends;  // among those; without any, all are in one matrix
   bool has_charm = false;
   bool has_currents = false;  // all 16 isovector ones at rest, between source and sink
+  int vector_projectors = 0;  // of 5 noises, and 2 for lines within the sink; 0 if lines are exact
 
   [[nodiscard]] std::string deck() const;
 };
