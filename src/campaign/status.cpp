@@ -211,6 +211,13 @@ Problem mismatch(study::Study const& study, Config const& config, study::Lattice
   return {study.deck().configs.place, fmt::format("configuration {} has {}", name_of(config), what),
           "use one ensemble for each deck, and set `vectors` if only that differs"};
 }
+
+void count_sound(Finding& finding, Config const& config, CampaignStatus& result) {
+  result.damaged_checkpoints += finding.damaged;
+  if (finding.is_in_doubt) result.in_doubt.push_back(config);
+  if (finding.status == Status::finished) ++result.finished;
+  if (finding.status == Status::unfinished) result.unfinished.push_back(std::move(finding.work));
+}
 }  // namespace
 
 CampaignStatus find_status(study::Study const& study, Purpose purpose, comm::Job& job) {
@@ -239,11 +246,7 @@ CampaignStatus find_status(study::Study const& study, Purpose purpose, comm::Job
             *config, {study.deck().output.at(*config).string(), "this holds results of another run",
                       "run with --configs for it alone, to see how it differs"});
     } else {
-      result.damaged_checkpoints += finding.damaged;
-      if (finding.is_in_doubt) result.in_doubt.push_back(*config);
-      if (finding.status == Status::finished) ++result.finished;
-      if (finding.status == Status::unfinished)
-        result.unfinished.push_back(std::move(finding.work));
+      count_sound(finding, *config, result);
     }
     ++config;
   }

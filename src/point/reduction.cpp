@@ -40,11 +40,7 @@ class Reducer {
         no_spins_(new_->spins.intern({{{}, 1}}).id) {}
 
   void run() {
-    new_->operators = old_->operators;
-    new_->matrices = old_->matrices;
-    new_->products = old_->products;
-    new_->diagrams = old_->diagrams;
-    new_->pieces.resize(old_->pieces.size());
+    new_->take_diagrams_from(*old_);
     for (auto const id : old_->pieces_in_use()) new_->pieces[id] = reduced(old_->pieces[id]);
     for (auto& [patterns, diagrams] : new_->diagrams) {
       for (auto& [coefficient, product] : diagrams) {

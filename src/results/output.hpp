@@ -50,7 +50,7 @@ struct CorrelatorRecord {
   /// Then the current and the insertion time are axes too, before the separation.
   std::optional<ThreePointAxes> three_point;
 
-  [[nodiscard]] std::vector<int> const& separations(std::vector<int> const& of_output) const {
+  [[nodiscard]] std::vector<int> separations(std::vector<int> const& of_output) const {
     return three_point ? three_point->separations : of_output;
   }
   /// Of one source time.

@@ -17,6 +17,14 @@ void for_each_pattern(std::vector<Monomial> const& monomials, Visit visit) {
 }
 }  // namespace
 
+void Expressions::take_diagrams_from(Expressions const& other) {
+  operators = other.operators;
+  matrices = other.matrices;
+  products = other.products;
+  diagrams = other.diagrams;
+  pieces.assign(other.pieces.size(), {});
+}
+
 std::vector<std::uint32_t> Expressions::patterns_of(std::span<std::uint32_t const> ids) const {
   std::set<std::uint32_t> patterns;
   for (auto const id : ids)

@@ -68,6 +68,9 @@ struct Expressions {
   std::vector<std::vector<Monomial>> operators;          // each for one side, sorted by pattern
   std::vector<Matrix> matrices;  // their elements, row by row, are the outputs
 
+  /// Copies all that stands above the pieces, and leaves an empty piece for each of the other's.
+  void take_diagrams_from(Expressions const& other);
+
   /// The distinct patterns of these operators, in order.
   [[nodiscard]] std::vector<std::uint32_t> patterns_of(std::span<std::uint32_t const> ids) const;
 

@@ -233,7 +233,7 @@ TEST(ThreePoint, FaultsOfTheFilesAreNamed) {
     data.lines[name] = {{2, 1}, random_values(2 * 16 * 9, 1)};
     change(data, data.lines[name]);
     formats::write_inserted(project.path("ll_1.h5"), data, true);
-    auto const on_host = refusal([&] { return project.run(); });
+    auto on_host = refusal([&] { return project.run(); });
     EXPECT_EQ(refusal([&] { return project.run({}, make_emulated_gpu().get()); }).empty(),
               on_host.empty());
     return on_host;

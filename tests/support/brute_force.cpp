@@ -143,6 +143,13 @@ class Evaluator {
     return result;
   }
 
+  /// Empty if the flavors do not allow it.
+  [[nodiscard]] Values pairing(PlacedField const& quark, PlacedField const& antiquark,
+                               std::optional<Insertion> const& insertion) const {
+    if (insertion) return line(quark, antiquark, *insertion);
+    return quark.flavor == antiquark.flavor ? line(quark, antiquark) : Values{};
+  }
+
   /// Wick's theorem: the sum over all ways to sort the fields into pairs (quark, antiquark).
   /// A current lies on each of the lines in turn.
   [[nodiscard]] Complex expectation(Product const& product,
@@ -153,17 +160,14 @@ class Evaluator {
     for (int k = 0; k < std::ssize(fields); ++k) (fields[k].bar ? antiquarks : quarks).push_back(k);
     if (quarks.size() != antiquarks.size()) return 0;
 
+    std::size_t const places = insertion ? quarks.size() : 1;
     Complex sum;
     do {
-      for (std::size_t with_current = 0; with_current < (insertion ? quarks.size() : 1);
-           ++with_current) {
+      for (std::size_t with_current = 0; with_current < places; ++with_current) {
         std::vector<DenseTensor> lines;
         for (std::size_t k = 0; k < quarks.size() && lines.size() == k; ++k) {
-          auto const& quark = fields[quarks[k]];
-          auto const& antiquark = fields[antiquarks[k]];
-          Values values = insertion && k == with_current     ? line(quark, antiquark, *insertion)
-                          : quark.flavor == antiquark.flavor ? line(quark, antiquark)
-                                                             : Values{};
+          Values values = pairing(fields[quarks[k]], fields[antiquarks[k]],
+                                  k == with_current ? insertion : std::nullopt);
           if (!values.empty()) lines.push_back({{quarks[k], antiquarks[k]}, std::move(values)});
         }
         if (lines.size() == quarks.size()) sum += diagram(product, lines);

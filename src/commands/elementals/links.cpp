@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 #include "comm/together.hpp"
 #include "core/in_parallel.hpp"

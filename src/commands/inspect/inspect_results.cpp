@@ -104,7 +104,7 @@ void print_means(results::Ensemble const& ensemble, std::string_view over, std::
   for (std::size_t which = 0; which < ensemble.correlators.size(); ++which) {
     auto const& correlator = ensemble.correlators[which];
     std::size_t start = 0;
-    auto const& own = correlator.separations(times);
+    auto const own = correlator.separations(times);
     for (auto const& title : titles_of(correlator)) {
       table(title, own, [&](results::Member const& member, auto k) {
         return member.correlators[which][start + k];

@@ -23,11 +23,7 @@ class FunctionFinder {
         no_spins_(new_->spins.intern({{{}, 1}}).id) {}
 
   void run() {
-    new_->operators = old_->operators;
-    new_->matrices = old_->matrices;
-    new_->products = old_->products;
-    new_->diagrams = old_->diagrams;
-    new_->pieces.resize(old_->pieces.size());
+    new_->take_diagrams_from(*old_);
     if (solutions_.empty()) {
       for (auto const id : old_->pieces_in_use())
         new_->pieces[id] = without_lines(old_->pieces[id]);

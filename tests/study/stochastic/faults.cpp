@@ -1,4 +1,6 @@
 // Noises that would bias a result, or cannot give one, are refused. Finished work is kept.
+#include <fmt/format.h>
+
 #include <cmath>
 #include <sstream>
 
