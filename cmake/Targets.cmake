@@ -71,8 +71,6 @@ endfunction()
 function(quarkloom_test name)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/tests/${name}/*.cpp)
   add_executable(test_${name} ${sources})
-  # Files of tests share the names of their fixtures and helpers.
-  set_target_properties(test_${name} PROPERTIES UNITY_BUILD OFF)
   target_include_directories(test_${name} PRIVATE ${PROJECT_SOURCE_DIR}/tests)
   target_link_libraries(test_${name} PRIVATE ${ARGN} GTest::gmock GTest::gtest_main)
   quarkloom_warnings(test_${name})

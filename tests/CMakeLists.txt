@@ -14,7 +14,6 @@ add_library(quarkloom_test_support STATIC ${sources})
 target_link_libraries(quarkloom_test_support PUBLIC quarkloom_test_folders quarkloom::commands_run
                       quarkloom::commands_plan quarkloom::commands_inspect
                       nlohmann_json::nlohmann_json GTest::gmock)
-set_target_properties(quarkloom_test_support PROPERTIES UNITY_BUILD OFF)
 target_precompile_headers(quarkloom_test_support REUSE_FROM quarkloom_source_headers)
 target_compile_options(quarkloom_test_support PRIVATE $<$<CONFIG:Release>:-O1>)
 quarkloom_warnings(quarkloom_test_support)

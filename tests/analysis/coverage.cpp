@@ -7,7 +7,7 @@
 #include "analysis/ensemble.hpp"
 #include "analysis/results.hpp"
 
-namespace quarkloom::analysis {
+namespace quarkloom::analysis::coverage_tests {
 namespace {
 constexpr int ensembles = 200;
 /// Errors allow for close states that the noise would hide, and these spectra have none.
@@ -82,4 +82,4 @@ TEST(Coverage, WithAutocorrelation) {
   expect_honest_errors({.configs = 400, .autocorrelation = 0.7});
 }
 }  // namespace
-}  // namespace quarkloom::analysis
+}  // namespace quarkloom::analysis::coverage_tests

@@ -3,7 +3,7 @@
 
 #include "analysis/expectations.hpp"
 
-namespace quarkloom::analysis {
+namespace quarkloom::analysis::doubts_tests {
 namespace {
 constexpr int period = 48;
 
@@ -152,4 +152,4 @@ TEST(NegativeSeparations, AreUsedOrANoteSaysWhyNot) {
                        "(8) were not used, since without a period"));
 }
 }  // namespace
-}  // namespace quarkloom::analysis
+}  // namespace quarkloom::analysis::doubts_tests

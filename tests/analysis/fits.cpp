@@ -3,7 +3,7 @@
 
 #include "analysis/expectations.hpp"
 
-namespace quarkloom::analysis {
+namespace quarkloom::analysis::fits_tests {
 namespace {
 Synthetic const meson{
     .times = 32, .energies = {0.25, 0.9}, .period = 32, .noise = 0.01, .growth = 0};
@@ -218,4 +218,4 @@ TEST(Fits, NoiseInTheNormalisationAloneLeavesASingularCovariance) {
   EXPECT_TRUE(agrees(ground_state(data), 0.4, 1e-5));
 }
 }  // namespace
-}  // namespace quarkloom::analysis
+}  // namespace quarkloom::analysis::fits_tests

@@ -3,7 +3,7 @@
 
 #include "analysis/expectations.hpp"
 
-namespace quarkloom::analysis {
+namespace quarkloom::analysis::gevp_tests {
 namespace {
 void expect_spectrum(Results const& results, Synthetic const& truth, double largest_error) {
   ASSERT_EQ(results.fit.size(), truth.energies.size());
@@ -274,4 +274,4 @@ TEST(Gevp, OscillatingStatesAreNoLevels) {
   }
 }
 }  // namespace
-}  // namespace quarkloom::analysis
+}  // namespace quarkloom::analysis::gevp_tests

@@ -1,7 +1,7 @@
 // What the order and the scatter of the configurations show: autocorrelation and exceptional ones.
 #include "analysis/expectations.hpp"
 
-namespace quarkloom::analysis {
+namespace quarkloom::analysis::histories_tests {
 namespace {
 TEST(Autocorrelation, SetsTheBinsAndTheErrors) {
   auto const data =
@@ -131,4 +131,4 @@ TEST(Flags, AConfigurationThatDrownsTheSignalIsNamed) {
       "configuration 1040");
 }
 }  // namespace
-}  // namespace quarkloom::analysis
+}  // namespace quarkloom::analysis::histories_tests

@@ -9,7 +9,7 @@
 
 #include "analysis/matching.hpp"
 
-namespace quarkloom::analysis {
+namespace quarkloom::analysis::labels_tests {
 namespace {
 using testing::ElementsAre;
 
@@ -138,4 +138,4 @@ TEST(Matching, IsTheBestOfAllPermutations) {
   }
 }
 }  // namespace
-}  // namespace quarkloom::analysis
+}  // namespace quarkloom::analysis::labels_tests

@@ -9,7 +9,7 @@
 #include "analysis/resampling.hpp"
 #include "analysis/ritz.hpp"
 
-namespace quarkloom::analysis {
+namespace quarkloom::analysis::lanczos_tests {
 namespace {
 using testing::IsEmpty;
 using Numbers = std::vector<double>;
@@ -212,4 +212,4 @@ TEST(Lanczos, TheSeedDecidesTheResultAndThreadsDoNot) {
   EXPECT_NE(lanczos_of(rows, options).states.at(0).energy, first.energy);
 }
 }  // namespace
-}  // namespace quarkloom::analysis
+}  // namespace quarkloom::analysis::lanczos_tests

@@ -9,7 +9,7 @@
 #include "analysis/three_point/blocks.hpp"
 #include "support/failures.hpp"
 
-namespace quarkloom::analysis {
+namespace quarkloom::analysis::matrix_elements_tests {
 namespace {
 using testing::HasSubstr;
 using namespace std::complex_literals;
@@ -218,4 +218,4 @@ TEST(MatrixElements, RefuseWhatGivesNone) {
   EXPECT_THAT(complaint(), HasSubstr("configuration 1399 has a value that is not finite"));
 }
 }  // namespace
-}  // namespace quarkloom::analysis
+}  // namespace quarkloom::analysis::matrix_elements_tests

@@ -2,7 +2,7 @@
 
 #include <gtest/gtest.h>
 
-namespace quarkloom::analysis {
+namespace quarkloom::analysis::notation_tests {
 namespace {
 TEST(Notation, ShowsTwoDigitsOfTheError) {
   EXPECT_EQ(with_error({0.416204, 0.000123}), "0.41620(12)");
@@ -13,4 +13,4 @@ TEST(Notation, ShowsTwoDigitsOfTheError) {
   EXPECT_EQ(with_error({0.5, 0}), "0.5(0)");
 }
 }  // namespace
-}  // namespace quarkloom::analysis
+}  // namespace quarkloom::analysis::notation_tests

@@ -3,7 +3,7 @@
 
 #include "analysis/expectations.hpp"
 
-namespace quarkloom::analysis {
+namespace quarkloom::analysis::refusals_tests {
 namespace {
 TEST(Refusals, TooFewSamplesOrSeparations) {
   expect_refusal(Synthetic{.configs = 7}.draw(1), "too few samples");
@@ -82,4 +82,4 @@ TEST(Refusals, OptionsOutOfRange) {
   expect_refusal(data, "--threads", {.threads = 0});
 }
 }  // namespace
-}  // namespace quarkloom::analysis
+}  // namespace quarkloom::analysis::refusals_tests

@@ -5,7 +5,7 @@
 
 #include <cmath>
 
-namespace quarkloom::analysis {
+namespace quarkloom::analysis::resampling_tests {
 namespace {
 Rows ramp(int count) {
   Rows rows;
@@ -49,4 +49,4 @@ TEST(Resampling, ManyFailedResamplesGiveNoError) {
   EXPECT_FALSE(std::isfinite(resampler.error(values)));
 }
 }  // namespace
-}  // namespace quarkloom::analysis
+}  // namespace quarkloom::analysis::resampling_tests

@@ -5,7 +5,7 @@
 #include "analysis/scattering/samples.hpp"
 #include "analysis/series.hpp"
 
-namespace quarkloom::analysis {
+namespace quarkloom::analysis::scattering_tests {
 namespace {
 constexpr int extent = 24;
 constexpr double unit = 2 * std::numbers::pi / extent;
@@ -214,4 +214,4 @@ TEST(Samples, ScatterByTheErrorsAndAddUpInEachRow) {
   }
 }
 }  // namespace
-}  // namespace quarkloom::analysis
+}  // namespace quarkloom::analysis::scattering_tests

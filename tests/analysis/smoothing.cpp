@@ -8,7 +8,7 @@
 #include <numeric>
 #include <random>
 
-namespace quarkloom::analysis {
+namespace quarkloom::analysis::smoothing_tests {
 namespace {
 using Numbers = std::vector<double>;
 
@@ -58,4 +58,4 @@ TEST(Smoothing, TakesNoSamplesButRefusesNonsense) {
                std::invalid_argument);
 }
 }  // namespace
-}  // namespace quarkloom::analysis
+}  // namespace quarkloom::analysis::smoothing_tests

@@ -9,7 +9,7 @@
 #include "study/study.hpp"
 #include "support/point_project.hpp"
 
-namespace quarkloom::campaign::test {
+namespace quarkloom::campaign::test::extension_tests {
 namespace {
 using namespace support;
 using Edits = std::vector<std::array<std::string, 2>>;
@@ -255,4 +255,4 @@ TEST_F(LongCampaign, TheEarlierDeckLeavesTheCheckpointsOfAnExtension) {
   EXPECT_EQ(results::list_checkpoints(output(1)), checkpoints);
 }
 }  // namespace
-}  // namespace quarkloom::campaign::test
+}  // namespace quarkloom::campaign::test::extension_tests

@@ -10,7 +10,7 @@
 
 #include "campaign/campaign.hpp"
 
-namespace quarkloom::campaign::test {
+namespace quarkloom::campaign::test::file_systems_tests {
 namespace {
 /// From now on, this thread and the programs that it starts get `action` for that system call.
 bool intercept(unsigned call, unsigned action) {
@@ -106,4 +106,4 @@ TEST_F(FileSystem, AKillDuringAWriteLeavesNoFileThatLooksComplete) {
   expect_complete();
 }
 }  // namespace
-}  // namespace quarkloom::campaign::test
+}  // namespace quarkloom::campaign::test::file_systems_tests

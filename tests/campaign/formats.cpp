@@ -9,7 +9,7 @@
 #include "study/deck_identity.hpp"
 #include "support/project.hpp"
 
-namespace quarkloom::campaign::test {
+namespace quarkloom::campaign::test::formats_tests {
 namespace {
 using namespace support;
 using nlohmann::json;
@@ -83,4 +83,4 @@ TEST(Formats, CheckpointsOfVersionOneOpenAndNewerOnesAreRefused) {
               testing::ThrowsMessage<InputError>(testing::HasSubstr("newer")));
 }
 }  // namespace
-}  // namespace quarkloom::campaign::test
+}  // namespace quarkloom::campaign::test::formats_tests

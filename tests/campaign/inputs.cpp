@@ -10,7 +10,7 @@
 #include "provenance/file_stamp.hpp"
 #include "results/checkpoint.hpp"
 
-namespace quarkloom::campaign::test {
+namespace quarkloom::campaign::test::inputs_tests {
 namespace {
 using namespace support;
 
@@ -193,4 +193,4 @@ output: out/c_{cfg}.h5
               HasSubstr("reads a_{cfg}.h5 for flavor s"));
 }
 }  // namespace
-}  // namespace quarkloom::campaign::test
+}  // namespace quarkloom::campaign::test::inputs_tests

@@ -1,7 +1,7 @@
 // The scripts in job-scripts/, with stand-ins for Slurm's commands.
 #include "campaign/campaign.hpp"
 
-namespace quarkloom::campaign::test {
+namespace quarkloom::campaign::test::job_scripts_tests {
 namespace {
 TEST_F(Campaign, TheRequeueScriptGoesOnAndNeverStartsAgain) {
   auto const script = fs::absolute("job-scripts/slurm-requeue.sh");
@@ -20,4 +20,4 @@ TEST_F(Campaign, TheRequeueScriptGoesOnAndNeverStartsAgain) {
   expect_complete();
 }
 }  // namespace
-}  // namespace quarkloom::campaign::test
+}  // namespace quarkloom::campaign::test::job_scripts_tests

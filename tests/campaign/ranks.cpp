@@ -4,7 +4,7 @@
 #include "campaign/campaign.hpp"
 #include "comm/job.hpp"
 
-namespace quarkloom::campaign::test {
+namespace quarkloom::campaign::test::ranks_tests {
 namespace {
 template <class Base>
 struct WithMpi : Base {
@@ -116,4 +116,4 @@ TEST_F(LongRanks, LosingARankEndsTheJobAndKeepsItsCheckpoints) {
   expect_complete();
 }
 }  // namespace
-}  // namespace quarkloom::campaign::test
+}  // namespace quarkloom::campaign::test::ranks_tests

@@ -9,7 +9,7 @@
 #include "results/checkpoint.hpp"
 #include "results/ensemble.hpp"
 
-namespace quarkloom::campaign::test {
+namespace quarkloom::campaign::test::released_tests {
 namespace {
 using namespace support;
 
@@ -124,4 +124,4 @@ TEST_F(Released, APointToAllOutputStaysFinished) {
               HasSubstr("differs in the propagator"));
 }
 }  // namespace
-}  // namespace quarkloom::campaign::test
+}  // namespace quarkloom::campaign::test::released_tests

@@ -6,7 +6,7 @@
 #include "formats/input_writer.hpp"
 #include "results/checkpoint.hpp"
 
-namespace quarkloom::campaign::test {
+namespace quarkloom::campaign::test::restart_tests {
 namespace {
 using namespace support;
 
@@ -229,4 +229,4 @@ TEST_F(Checkpoints, ThoseOfAnotherDeckAreNeverMixedIn) {
   EXPECT_EQ(check_outputs(), 0);
 }
 }  // namespace
-}  // namespace quarkloom::campaign::test
+}  // namespace quarkloom::campaign::test::restart_tests

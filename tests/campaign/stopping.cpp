@@ -8,7 +8,7 @@
 #include "campaign/campaign.hpp"
 #include "results/checkpoint.hpp"
 
-namespace quarkloom::campaign::test {
+namespace quarkloom::campaign::test::stopping_tests {
 namespace {
 TEST_F(LongCampaign, SignalsSaveFinishedWork) {
   for (auto const* signal : {"TERM", "USR1"}) {
@@ -74,4 +74,4 @@ TEST_F(LongCampaign, TwoDecksOnOneFolderNeverMix) {
   expect_complete();
 }
 }  // namespace
-}  // namespace quarkloom::campaign::test
+}  // namespace quarkloom::campaign::test::stopping_tests

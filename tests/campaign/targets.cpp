@@ -2,7 +2,7 @@
 #include "campaign/campaign.hpp"
 #include "results/target.hpp"
 
-namespace quarkloom::campaign::test {
+namespace quarkloom::campaign::test::targets_tests {
 namespace {
 using namespace support;
 
@@ -70,4 +70,4 @@ TEST(SideFiles, AreCheckedAgainWhenTheyAreWrittenAndFollowLinks) {
   EXPECT_EQ(read_text(folder / "notes"), "{}");
 }
 }  // namespace
-}  // namespace quarkloom::campaign::test
+}  // namespace quarkloom::campaign::test::targets_tests

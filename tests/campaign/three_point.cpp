@@ -12,7 +12,7 @@
 #include "support/failures.hpp"
 #include "support/program.hpp"
 
-namespace quarkloom::campaign::test {
+namespace quarkloom::campaign::test::three_point_tests {
 namespace {
 using namespace support;
 using testing::HasSubstr;
@@ -119,4 +119,4 @@ TEST_F(CampaignWithCurrents, IsCollectedExportedAndInspected) {
               HasSubstr("local/gamma_8/p_0_0_1"));
 }
 }  // namespace
-}  // namespace quarkloom::campaign::test
+}  // namespace quarkloom::campaign::test::three_point_tests

@@ -8,7 +8,7 @@
 #include "comm/job.hpp"
 #include "support/temporary_folder.hpp"
 
-namespace quarkloom::comm {
+namespace quarkloom::comm::counters_tests {
 namespace {
 namespace fs = std::filesystem;
 
@@ -72,4 +72,4 @@ TEST(Counters, AnswerDuringAGatherAndUntilTheLastRankHasLeft) {
   });
 }
 }  // namespace
-}  // namespace quarkloom::comm
+}  // namespace quarkloom::comm::counters_tests

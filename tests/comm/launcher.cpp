@@ -7,7 +7,7 @@
 
 #include "core/error.hpp"
 
-namespace quarkloom::comm {
+namespace quarkloom::comm::launcher_tests {
 namespace {
 using testing::AllOf;
 using testing::HasSubstr;
@@ -80,4 +80,4 @@ TEST(Launcher, AnInteractiveShellOrAJobOfOneRankMayWorkAlone) {
   }
 }
 }  // namespace
-}  // namespace quarkloom::comm
+}  // namespace quarkloom::comm::launcher_tests

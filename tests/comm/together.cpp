@@ -4,7 +4,7 @@
 
 #include "core/error.hpp"
 
-namespace quarkloom::comm {
+namespace quarkloom::comm::together_tests {
 namespace {
 TEST(Together, KeepsTheKindOfAnError) {
   auto const job = make_single_job();
@@ -23,4 +23,4 @@ TEST(Together, KeepsTheKindOfAnError) {
   EXPECT_NO_THROW(together(*job, [] {}));
 }
 }  // namespace
-}  // namespace quarkloom::comm
+}  // namespace quarkloom::comm::together_tests

@@ -6,7 +6,7 @@
 #include <numeric>
 #include <random>
 
-namespace quarkloom::comm {
+namespace quarkloom::comm::units_tests {
 namespace {
 using Groups = std::vector<std::vector<std::size_t>>;
 
@@ -45,4 +45,4 @@ TEST(Units, AreBlocksOfSeparationsWhenRanksOutnumberSourceTimes) {
   EXPECT_GE(make_units({{20, 20}}, 8).size(), 8);
 }
 }  // namespace
-}  // namespace quarkloom::comm
+}  // namespace quarkloom::comm::units_tests

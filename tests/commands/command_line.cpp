@@ -10,7 +10,7 @@
 #include "support/program.hpp"
 #include "support/project.hpp"
 
-namespace quarkloom::commands {
+namespace quarkloom::commands::command_line_tests {
 namespace {
 using namespace support;
 using testing::HasSubstr;
@@ -240,4 +240,4 @@ TEST(Sample, RunsWithItsOwnDeckAndEveryExample) {
   EXPECT_GE(examples, 4);
 }
 }  // namespace
-}  // namespace quarkloom::commands
+}  // namespace quarkloom::commands::command_line_tests

@@ -6,7 +6,7 @@
 #include "support/point_project.hpp"
 #include "support/program.hpp"
 
-namespace quarkloom::support {
+namespace quarkloom::support::slips_tests {
 namespace {
 namespace fs = std::filesystem;
 using testing::HasSubstr;
@@ -133,4 +133,4 @@ TEST(Estimate, SaysWhatItLacks) {
   EXPECT_THAT(plan(point, {"--nt", "8", "--extent", "16"}), HasSubstr("72 MiB or more"));
 }
 }  // namespace
-}  // namespace quarkloom::support
+}  // namespace quarkloom::support::slips_tests

@@ -4,7 +4,7 @@
 
 #include <limits>
 
-namespace quarkloom {
+namespace quarkloom::bytes_tests {
 namespace {
 TEST(Bytes, ReadsBinaryAndDecimalUnits) {
   EXPECT_EQ(parse_bytes("512MiB"), 536'870'912U);
@@ -38,4 +38,4 @@ TEST(Bytes, PrintsTheLargestUnitThatFits) {
   EXPECT_EQ(format_bytes(std::numeric_limits<std::size_t>::max()), "16384 PiB");
 }
 }  // namespace
-}  // namespace quarkloom
+}  // namespace quarkloom::bytes_tests

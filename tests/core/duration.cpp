@@ -2,7 +2,7 @@
 
 #include <gtest/gtest.h>
 
-namespace quarkloom {
+namespace quarkloom::duration_tests {
 namespace {
 TEST(Duration, ReadsUnitsAndClockTimes) {
   for (auto const& [text, seconds] : {std::pair{"90", 90.0},
@@ -23,4 +23,4 @@ TEST(Duration, RefusesWhatIsAmbiguousOrMalformed) {
     EXPECT_FALSE(parse_duration(text)) << text;
 }
 }  // namespace
-}  // namespace quarkloom
+}  // namespace quarkloom::duration_tests

@@ -2,7 +2,7 @@
 
 #include <gmock/gmock.h>
 
-namespace quarkloom {
+namespace quarkloom::error_tests {
 namespace {
 using testing::AllOf;
 using testing::EndsWith;
@@ -30,4 +30,4 @@ TEST(Problems, AreCutShortAfterAHundred) {
                                               EndsWith("Further problems are not shown."))));
 }
 }  // namespace
-}  // namespace quarkloom
+}  // namespace quarkloom::error_tests

@@ -7,7 +7,7 @@
 
 #include "support/temporary_folder.hpp"
 
-namespace quarkloom {
+namespace quarkloom::machine_tests {
 namespace {
 struct FakeMachine : testing::Test {
   support::TemporaryFolder root;
@@ -49,4 +49,4 @@ TEST(Machine, CoresFollowTheAffinityMask) {
   });
 }
 }  // namespace
-}  // namespace quarkloom
+}  // namespace quarkloom::machine_tests

@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <sstream>
 
-namespace quarkloom {
+namespace quarkloom::progress_tests {
 namespace {
 using namespace std::chrono_literals;
 using testing::EndsWith;
@@ -101,4 +101,4 @@ TEST_F(ProgressTest, StepsBeyondTheTotalAreIgnored) {
   EXPECT_EQ(screen.text, "100% 1/1, done in 1m00s\n");
 }
 }  // namespace
-}  // namespace quarkloom
+}  // namespace quarkloom::progress_tests

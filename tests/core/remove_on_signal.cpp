@@ -4,7 +4,7 @@
 
 #include "support/temporary_folder.hpp"
 
-namespace quarkloom {
+namespace quarkloom::remove_on_signal_tests {
 namespace {
 void terminate_while_writing(std::filesystem::path const& path) {
   RemoveOnSignal const removal(path);
@@ -18,4 +18,4 @@ TEST(RemoveOnSignal, TheFileGoesAndTheSignalStillEndsTheProcess) {
   EXPECT_FALSE(std::filesystem::exists(folder / "unfinished"));
 }
 }  // namespace
-}  // namespace quarkloom
+}  // namespace quarkloom::remove_on_signal_tests

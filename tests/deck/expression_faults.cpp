@@ -3,7 +3,7 @@
 
 #include "deck/small_deck.hpp"
 
-namespace quarkloom::deck {
+namespace quarkloom::deck::expression_faults_tests {
 namespace {
 void expect_hadron_fault(std::string_view expression, std::string_view words) {
   expect_fault(with_hadron(expression), 7, words);
@@ -123,4 +123,4 @@ TEST(ExpressionFaults, SeveralInOneDefinitionAreAllReported) {
   EXPECT_EQ(faults_of(with_operator("nope(0,0,0")).size(), 2U);
 }
 }  // namespace
-}  // namespace quarkloom::deck
+}  // namespace quarkloom::deck::expression_faults_tests

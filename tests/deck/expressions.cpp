@@ -4,7 +4,7 @@
 #include "deck/small_deck.hpp"
 #include "physics/spin.hpp"
 
-namespace quarkloom::deck {
+namespace quarkloom::deck::expressions_tests {
 namespace {
 using physics::gamma;
 using physics::SpinMatrix;
@@ -113,4 +113,4 @@ TEST(Expressions, TermsMayDifferByAPairOfBaryons) {
   EXPECT_EQ(operator_of("pip(0,0,0) + proton(0,0,0) * proton(0,0,1)").value.terms.size(), 2U);
 }
 }  // namespace
-}  // namespace quarkloom::deck
+}  // namespace quarkloom::deck::expressions_tests

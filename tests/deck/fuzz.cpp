@@ -9,7 +9,7 @@
 
 #include "deck/small_deck.hpp"
 
-namespace quarkloom::deck {
+namespace quarkloom::deck::fuzz_tests {
 namespace {
 constexpr auto fragments = std::to_array<std::string_view>(
     {"(",     ")",       "[",       "]",           "{",        "}",    ",",       ": ",
@@ -138,4 +138,4 @@ TEST(Fuzz, MutatedDecksAreReadOrRefusedCleanly) {
   EXPECT_LT(accepted, trials / 2);
 }
 }  // namespace
-}  // namespace quarkloom::deck
+}  // namespace quarkloom::deck::fuzz_tests

@@ -2,7 +2,7 @@
 
 #include "deck/small_deck.hpp"
 
-namespace quarkloom::deck {
+namespace quarkloom::deck::input_formats_tests {
 namespace {
 using testing::ElementsAre;
 
@@ -75,4 +75,4 @@ TEST(InputFormats, TheOutputMayReplaceNoneOfTheirFiles) {
   expect(with_elementals("{path: 'm{cfg}', baryons: 'b{cfg}'}"), "b{cfg}");
 }
 }  // namespace
-}  // namespace quarkloom::deck
+}  // namespace quarkloom::deck::input_formats_tests

@@ -5,7 +5,7 @@
 
 #include "deck/small_deck.hpp"
 
-namespace quarkloom::deck {
+namespace quarkloom::deck::limits_tests {
 namespace {
 std::string sum_of(std::size_t terms) {
   return fmt::format("(pip(0,0,0){})", repeated(" + pip(0,0,1)", terms - 1));
@@ -110,4 +110,4 @@ TEST(Limits, NumberOfFaults) {
   EXPECT_EQ(faults_of(keys).size(), limits::faults + 1);
 }
 }  // namespace
-}  // namespace quarkloom::deck
+}  // namespace quarkloom::deck::limits_tests

@@ -6,7 +6,7 @@
 #include "deck/limits.hpp"
 #include "deck/small_deck.hpp"
 
-namespace quarkloom::deck {
+namespace quarkloom::deck::paths_tests {
 namespace {
 namespace fs = std::filesystem;
 using testing::ElementsAre;
@@ -100,4 +100,4 @@ TEST_F(DeckFiles, AHugeFileIsNotReadWhole) {
   EXPECT_THAT(problems.all(), ElementsAre(Field(&Problem::cause, HasSubstr("limit of 16 MiB"))));
 }
 }  // namespace
-}  // namespace quarkloom::deck
+}  // namespace quarkloom::deck::paths_tests

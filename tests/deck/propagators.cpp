@@ -2,7 +2,7 @@
 
 #include "deck/small_deck.hpp"
 
-namespace quarkloom::deck {
+namespace quarkloom::deck::propagators_tests {
 namespace {
 std::string point_deck(std::string const& keys = "dataset: a/b") {
   auto text = edited("perambulators: \"light", keys + ", propagator: \"light");
@@ -38,4 +38,4 @@ TEST(Propagators, ExcludeTheKeysOfDistillation) {
   expect_fault(edited("[s], propagator", "[s], perambulators", point_deck()), 4, "but another has");
 }
 }  // namespace
-}  // namespace quarkloom::deck
+}  // namespace quarkloom::deck::propagators_tests

@@ -3,7 +3,7 @@
 
 #include "deck/small_deck.hpp"
 
-namespace quarkloom::deck {
+namespace quarkloom::deck::sections_tests {
 namespace {
 using testing::ElementsAre;
 using testing::Field;
@@ -158,4 +158,4 @@ TEST(Examples, AllParseCleanly) {
   }
 }
 }  // namespace
-}  // namespace quarkloom::deck
+}  // namespace quarkloom::deck::sections_tests

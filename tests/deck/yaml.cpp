@@ -3,7 +3,7 @@
 
 #include "deck/small_deck.hpp"
 
-namespace quarkloom::deck {
+namespace quarkloom::deck::yaml_tests {
 namespace {
 using testing::ElementsAre;
 
@@ -92,4 +92,4 @@ TEST(Yaml, WhatIsNoDeckIsRefused) {
   expect_fault(edited("meson:", "[a]:"), 13, "not plain text");
 }
 }  // namespace
-}  // namespace quarkloom::deck
+}  // namespace quarkloom::deck::yaml_tests

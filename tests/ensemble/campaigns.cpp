@@ -9,7 +9,7 @@
 #include "support/point_project.hpp"
 #include "support/program.hpp"
 
-namespace quarkloom::ensemble::test {
+namespace quarkloom::ensemble::test::campaigns_tests {
 namespace {
 
 std::string refusal_to_collect(commands::CollectOptions const& options) {
@@ -186,4 +186,4 @@ TEST(PointToAll, SourcesMayMoveBetweenConfigurations) {
   EXPECT_TRUE(load_correlator({{path}}).sink_one_points.empty());
 }
 }  // namespace
-}  // namespace quarkloom::ensemble::test
+}  // namespace quarkloom::ensemble::test::campaigns_tests

@@ -5,7 +5,7 @@
 #include "hdf5/complex_dataset.hpp"
 #include "hdf5/image.hpp"
 
-namespace quarkloom::ensemble::test {
+namespace quarkloom::ensemble::test::data_sets_tests {
 namespace {
 
 struct DataSets : testing::Test {
@@ -114,4 +114,4 @@ TEST_F(DataSets, Hdf5HoldsRealOrComplexSamplesInAnyGroup) {
   EXPECT_THAT(refusal_of({{path}, "blank"}), HasSubstr("never written"));
 }
 }  // namespace
-}  // namespace quarkloom::ensemble::test
+}  // namespace quarkloom::ensemble::test::data_sets_tests

@@ -3,7 +3,7 @@
 #include "support/brute_force.hpp"
 #include "support/program.hpp"
 
-namespace quarkloom::ensemble::test {
+namespace quarkloom::ensemble::test::physics_tests {
 namespace {
 using physics::Thermal;
 
@@ -162,4 +162,4 @@ TEST(TimeDependence, IsInTheFileAndReachesTheAnalysis) {
   expect(Project(matrix_deck({"proton(0,0,0)"})), "baryon", Backward::baryon);
 }
 }  // namespace
-}  // namespace quarkloom::ensemble::test
+}  // namespace quarkloom::ensemble::test::physics_tests

@@ -7,7 +7,7 @@
 #include "hdf5/metadata.hpp"
 #include "support/program.hpp"
 
-namespace quarkloom::ensemble::test {
+namespace quarkloom::ensemble::test::shifts_tests {
 namespace {
 TEST(Products, NameSpeciesAndMomentaUpToSymmetries) {
   Species const species(std::vector<std::filesystem::path>{});
@@ -108,4 +108,4 @@ TEST_F(RhoAndPions, SamplesAndPlotsHoldTheShifts) {
   EXPECT_THAT(read_text(folder / "dispersion.gp"), HasSubstr("pi, c = 1.0"));
 }
 }  // namespace
-}  // namespace quarkloom::ensemble::test
+}  // namespace quarkloom::ensemble::test::shifts_tests

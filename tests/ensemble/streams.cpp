@@ -11,7 +11,7 @@
 #include "hdf5/complex_dataset.hpp"
 #include "support/program.hpp"
 
-namespace quarkloom::ensemble::test {
+namespace quarkloom::ensemble::test::streams_tests {
 namespace {
 constexpr double true_energy = 0.5;
 
@@ -204,4 +204,4 @@ TEST(Average, WithAVacuumTermIsNotAnalysedUnlessTheUserSaysSo) {
   EXPECT_EQ(load_correlator({campaign.files, "plain"}).sink_one_points.size(), 3);
 }
 }  // namespace
-}  // namespace quarkloom::ensemble::test
+}  // namespace quarkloom::ensemble::test::streams_tests

@@ -3,7 +3,7 @@
 
 #include "ensemble/fixture.hpp"
 
-namespace quarkloom::ensemble::test {
+namespace quarkloom::ensemble::test::tables_tests {
 namespace {
 using testing::AllOf;
 
@@ -177,4 +177,4 @@ TEST_F(Tables, FilesAreReadOnlyOnce) {
   }
 }
 }  // namespace
-}  // namespace quarkloom::ensemble::test
+}  // namespace quarkloom::ensemble::test::tables_tests

@@ -7,7 +7,7 @@
 #include "results/ensemble.hpp"
 #include "support/program.hpp"
 
-namespace quarkloom::ensemble::test {
+namespace quarkloom::ensemble::test::version_one_tests {
 namespace {
 
 /// tests/campaign/formats.cpp pins the checksum of that version.
@@ -94,4 +94,4 @@ TEST(VersionOne, CheckpointsAreComputedAgainOnlyIfTheyLackOnePoints) {
   }
 }
 }  // namespace
-}  // namespace quarkloom::ensemble::test
+}  // namespace quarkloom::ensemble::test::version_one_tests

@@ -7,7 +7,7 @@
 #include "support/project.hpp"
 #include "support/random_deck.hpp"
 
-namespace quarkloom::exec {
+namespace quarkloom::exec::budgets_tests {
 namespace {
 using namespace support;
 using memory::Policy;
@@ -163,4 +163,4 @@ TEST(Budget, AStepThatIsTooLargeIsSliced) {
   }
 }
 }  // namespace
-}  // namespace quarkloom::exec
+}  // namespace quarkloom::exec::budgets_tests

@@ -28,7 +28,7 @@ void* operator new(std::size_t bytes, std::nothrow_t const& /*tag*/) noexcept {
   std::free(start);
 }
 
-namespace quarkloom::exec {
+namespace quarkloom::exec::executor_tests {
 namespace {
 using namespace support;
 
@@ -141,4 +141,4 @@ TEST_F(LongRun, AFailureOnAnyThreadEndsTheRun) {
   EXPECT_EQ(delivered, pairs.size());
 }
 }  // namespace
-}  // namespace quarkloom::exec
+}  // namespace quarkloom::exec::executor_tests

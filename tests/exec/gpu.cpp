@@ -6,7 +6,7 @@
 #include "support/point_project.hpp"
 #include "support/project.hpp"
 
-namespace quarkloom::exec {
+namespace quarkloom::exec::gpu_tests {
 namespace {
 using namespace support;
 
@@ -93,4 +93,4 @@ TEST(Rehearsal, KernelsOtherThanProductsLoadAtMostTwiceTheirDistinctBytes) {
   }
 }
 }  // namespace
-}  // namespace quarkloom::exec
+}  // namespace quarkloom::exec::gpu_tests

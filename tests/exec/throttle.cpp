@@ -2,7 +2,7 @@
 
 #include <gtest/gtest.h>
 
-namespace quarkloom::exec {
+namespace quarkloom::exec::throttle_tests {
 namespace {
 constexpr Concurrency most{64, 8};
 constexpr Stalls smooth{.working = 1, .cost = 1};
@@ -37,4 +37,4 @@ TEST(Throttle, AFixedSettingStays) {
   EXPECT_EQ(throttle.setting(), (Concurrency{3, 2}));
 }
 }  // namespace
-}  // namespace quarkloom::exec
+}  // namespace quarkloom::exec::throttle_tests

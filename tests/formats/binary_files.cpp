@@ -12,7 +12,7 @@
 #include "support/project.hpp"
 #include "support/site_sums.hpp"
 
-namespace quarkloom::formats {
+namespace quarkloom::formats::binary_files_tests {
 namespace {
 using namespace support;
 using testing::HasSubstr;
@@ -205,4 +205,4 @@ TEST_F(ForeignEigenvectors, OfOlderEasyDistillationNeedTheLattice) {
               HasSubstr("30 sites, not 2 x 5 x 4"));
 }
 }  // namespace
-}  // namespace quarkloom::formats
+}  // namespace quarkloom::formats::binary_files_tests

@@ -2,7 +2,7 @@
 #include "support/input_files.hpp"
 #include "support/temporary_folder.hpp"
 
-namespace quarkloom::formats::test {
+namespace quarkloom::formats::test::eigenvectors_tests {
 using namespace support;
 
 namespace {
@@ -72,4 +72,4 @@ TEST_F(Eigenvectors, FaultsOfTheFileAreNamed) {
   EXPECT_THAT(report(), says("newer quarkloom"));
 }
 }  // namespace
-}  // namespace quarkloom::formats::test
+}  // namespace quarkloom::formats::test::eigenvectors_tests

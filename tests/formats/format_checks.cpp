@@ -5,7 +5,7 @@
 #include "hdf5/metadata.hpp"
 #include "hdf5/single_chunk.hpp"
 
-namespace quarkloom::formats::test {
+namespace quarkloom::formats::test::format_checks_tests {
 using namespace support;
 
 namespace {
@@ -162,4 +162,4 @@ TEST_F(FormatChecks, ValuesAreCheckedAsInOurOwnFiles) {
                  "slice 1 is all zeros");
 }
 }  // namespace
-}  // namespace quarkloom::formats::test
+}  // namespace quarkloom::formats::test::format_checks_tests

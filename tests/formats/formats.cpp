@@ -7,7 +7,7 @@
 #include "study/config_inputs.hpp"
 #include "study/study_inputs.hpp"
 
-namespace quarkloom::formats::test {
+namespace quarkloom::formats::test::formats_tests {
 using namespace support;
 
 namespace {
@@ -123,4 +123,4 @@ TEST_F(Formats, InspectKnowsEach) {
   EXPECT_THAT(inspected("1.meson"), HasSubstr("13 derivative entries, 4 momenta, nt 5"));
 }
 }  // namespace
-}  // namespace quarkloom::formats::test
+}  // namespace quarkloom::formats::test::formats_tests

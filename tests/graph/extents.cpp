@@ -7,7 +7,7 @@
 #include "exec/budget.hpp"
 #include "graph/plan.hpp"
 
-namespace quarkloom::graph {
+namespace quarkloom::graph::extents_tests {
 namespace {
 using tensor::edge_at;
 
@@ -92,4 +92,4 @@ TEST_F(UnequalExtents, AgreeWithPlainLoopsWholeAndInTiles) {
   }
 }
 }  // namespace
-}  // namespace quarkloom::graph
+}  // namespace quarkloom::graph::extents_tests

@@ -13,7 +13,7 @@
 #include "support/project.hpp"
 #include "support/random_deck.hpp"
 
-namespace quarkloom::graph {
+namespace quarkloom::graph::savings_tests {
 namespace {
 using namespace support;
 
@@ -279,4 +279,4 @@ TEST(Plan, RefusesANetworkThatNeedsTooManyIndices) {
   EXPECT_THROW((void)find_subsets(tetrahedron, true, 3), RankError);
 }
 }  // namespace
-}  // namespace quarkloom::graph
+}  // namespace quarkloom::graph::savings_tests

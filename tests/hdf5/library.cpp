@@ -8,7 +8,7 @@
 #include "hdf5/image.hpp"
 #include "support/temporary_folder.hpp"
 
-namespace quarkloom::hdf5::test {
+namespace quarkloom::hdf5::test::library_tests {
 namespace {
 using testing::HasSubstr;
 using testing::ThrowsMessage;
@@ -53,4 +53,4 @@ TEST_F(Hdf5, ItsOwnComplexTypeIsRead) {
 #endif
 }
 }  // namespace
-}  // namespace quarkloom::hdf5::test
+}  // namespace quarkloom::hdf5::test::library_tests

@@ -2,7 +2,7 @@
 #include "support/input_files.hpp"
 #include "support/temporary_folder.hpp"
 
-namespace quarkloom::hdf5::test {
+namespace quarkloom::hdf5::test::lzf_tests {
 using namespace support;
 
 namespace {
@@ -57,4 +57,4 @@ TEST(Lzf, DamagedChunksAreRefused) {
   }
 }
 }  // namespace
-}  // namespace quarkloom::hdf5::test
+}  // namespace quarkloom::hdf5::test::lzf_tests

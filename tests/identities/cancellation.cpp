@@ -3,7 +3,7 @@
 
 #include "support/point_project.hpp"
 
-namespace quarkloom::identities {
+namespace quarkloom::identities::cancellation_tests {
 namespace {
 using namespace support;
 
@@ -82,4 +82,4 @@ TEST(CancellationAtAPoint, KeepsItsDigits) {
             tolerance);
 }
 }  // namespace
-}  // namespace quarkloom::identities
+}  // namespace quarkloom::identities::cancellation_tests

@@ -6,7 +6,7 @@
 #include "support/program.hpp"
 #include "support/random_deck.hpp"
 
-namespace quarkloom::identities {
+namespace quarkloom::identities::definition_tests {
 namespace {
 using namespace support;
 
@@ -147,4 +147,4 @@ TEST(Definition, FewRandomDecksVanish) {
   EXPECT_LE(vanishing, 6);
 }
 }  // namespace
-}  // namespace quarkloom::identities
+}  // namespace quarkloom::identities::definition_tests

@@ -5,7 +5,7 @@
 #include "identities/decks.hpp"
 #include "support/program.hpp"
 
-namespace quarkloom::identities {
+namespace quarkloom::identities::exchange_tests {
 namespace {
 using namespace support;
 
@@ -52,4 +52,4 @@ TEST(Exchange, TwoBaryonsCannotShareAState) {
   EXPECT_LT(largest_magnitude(result.at("AB")), rounding * distinct);
 }
 }  // namespace
-}  // namespace quarkloom::identities
+}  // namespace quarkloom::identities::exchange_tests

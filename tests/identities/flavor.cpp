@@ -5,7 +5,7 @@
 #include "identities/decks.hpp"
 #include "support/program.hpp"
 
-namespace quarkloom::identities {
+namespace quarkloom::identities::flavor_tests {
 namespace {
 using namespace support;
 
@@ -71,4 +71,4 @@ TEST(Su3, OctetEtaEqualsThePion) {
   EXPECT_GT(splitting(isospin_symmetric, "Eta", "PiPlus"), clearly_different);
 }
 }  // namespace
-}  // namespace quarkloom::identities
+}  // namespace quarkloom::identities::flavor_tests

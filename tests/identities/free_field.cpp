@@ -15,7 +15,7 @@
 #include "support/program.hpp"
 #include "support/temporary_folder.hpp"
 
-namespace quarkloom::identities {
+namespace quarkloom::identities::free_field_tests {
 namespace {
 using namespace support;
 using physics::Momentum;
@@ -132,4 +132,4 @@ TEST(FreeField, SampleMatchesItsClosedForm) {
   }
 }
 }  // namespace
-}  // namespace quarkloom::identities
+}  // namespace quarkloom::identities::free_field_tests

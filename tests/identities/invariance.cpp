@@ -9,7 +9,7 @@
 #include "support/matrix.hpp"
 #include "support/program.hpp"
 
-namespace quarkloom::identities {
+namespace quarkloom::identities::invariance_tests {
 namespace {
 using namespace support;
 using physics::GammaBasis;
@@ -142,4 +142,4 @@ TEST(Invariance, BaryonKeepsItsSignAcrossTheTimeBoundary) {
   }
 }
 }  // namespace
-}  // namespace quarkloom::identities
+}  // namespace quarkloom::identities::invariance_tests

@@ -5,7 +5,7 @@
 #include "support/program.hpp"
 #include "support/project.hpp"
 
-namespace quarkloom::inputs::test {
+namespace quarkloom::inputs::test::conventions_tests {
 using namespace support;
 
 namespace {
@@ -176,4 +176,4 @@ TEST_F(Conventions, RandomElementalsAndRowsThatAreNotThereAreNoEvidence) {
   EXPECT_EQ(complaint(text(pion)), "");
 }
 }  // namespace
-}  // namespace quarkloom::inputs::test
+}  // namespace quarkloom::inputs::test::conventions_tests

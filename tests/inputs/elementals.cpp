@@ -3,7 +3,7 @@
 
 #include "support/input_files.hpp"
 
-namespace quarkloom::inputs::test {
+namespace quarkloom::inputs::test::elementals_tests {
 using namespace support;
 
 namespace {
@@ -132,4 +132,4 @@ TEST_F(Elementals, ThatAreZeroAtOnlySomeTimesAreRefused) {
   }
 }
 }  // namespace
-}  // namespace quarkloom::inputs::test
+}  // namespace quarkloom::inputs::test::elementals_tests

@@ -2,7 +2,7 @@
 #include "support/input_files.hpp"
 #include "support/project.hpp"
 
-namespace quarkloom::inputs::test {
+namespace quarkloom::inputs::test::gaps_tests {
 namespace {
 using namespace support;
 using physics::GammaBasis;
@@ -180,4 +180,4 @@ TEST(Padding, RunsInEitherBasisUnlessTheDeckUsesThoseSpins) {
   }
 }
 }  // namespace
-}  // namespace quarkloom::inputs::test
+}  // namespace quarkloom::inputs::test::gaps_tests

@@ -4,7 +4,7 @@
 #include "hdf5/metadata.hpp"
 #include "support/input_files.hpp"
 
-namespace quarkloom::inputs::test {
+namespace quarkloom::inputs::test::input_checks_tests {
 using namespace support;
 
 namespace {
@@ -286,4 +286,4 @@ TEST_F(InputChecks, WritersRefuseWrongSizesAndExistingFiles) {
   EXPECT_EQ(report(), "");
 }
 }  // namespace
-}  // namespace quarkloom::inputs::test
+}  // namespace quarkloom::inputs::test::input_checks_tests

@@ -5,7 +5,7 @@
 
 #include "support/input_files.hpp"
 
-namespace quarkloom::inputs::test {
+namespace quarkloom::inputs::test::lines_tests {
 using namespace support;
 
 namespace {
@@ -208,4 +208,4 @@ TEST_F(Lines, RefuseADamagedChunk) {
   EXPECT_THAT(refusal([&] { return fetch_line(1, 0); }), says("t0_0", "cannot be read"));
 }
 }  // namespace
-}  // namespace quarkloom::inputs::test
+}  // namespace quarkloom::inputs::test::lines_tests

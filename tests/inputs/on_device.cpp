@@ -5,7 +5,7 @@
 #include "support/emulated_gpu.hpp"
 #include "support/input_files.hpp"
 
-namespace quarkloom::inputs::test {
+namespace quarkloom::inputs::test::on_device_tests {
 using namespace support;
 
 namespace {
@@ -84,4 +84,4 @@ TEST_F(GpuInputs, ThatAreSoundAreNotCheckedByTheHostAgain) {
   }
 }
 }  // namespace
-}  // namespace quarkloom::inputs::test
+}  // namespace quarkloom::inputs::test::on_device_tests

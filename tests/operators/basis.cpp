@@ -8,7 +8,7 @@
 #include "support/failures.hpp"
 #include "support/temporary_folder.hpp"
 
-namespace quarkloom::operators {
+namespace quarkloom::operators::basis_tests {
 namespace {
 using testing::ElementsAre;
 using testing::HasSubstr;
@@ -190,4 +190,4 @@ chic1:
   }
 }
 }  // namespace
-}  // namespace quarkloom::operators
+}  // namespace quarkloom::operators::basis_tests

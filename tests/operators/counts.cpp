@@ -9,7 +9,7 @@
 #include "operators/projector.hpp"
 #include "operators/table.hpp"
 
-namespace quarkloom::operators {
+namespace quarkloom::operators::counts_tests {
 namespace {
 using physics::CubicElement;
 using physics::Momentum;
@@ -246,4 +246,4 @@ TEST(Operators, AreNormalisedAndIndependent) {
   }
 }
 }  // namespace
-}  // namespace quarkloom::operators
+}  // namespace quarkloom::operators::counts_tests

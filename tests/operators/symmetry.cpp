@@ -12,7 +12,7 @@
 #include "support/program.hpp"
 #include "support/temporary_folder.hpp"
 
-namespace quarkloom::operators {
+namespace quarkloom::operators::symmetry_tests {
 namespace {
 using namespace support;
 using physics::Momentum;
@@ -286,4 +286,4 @@ TEST(RandomData, TurnedSpinsGiveTheSameOperators) {
   EXPECT_LT(relative_error(values, Values(4, values.front())), rounding);
 }
 }  // namespace
-}  // namespace quarkloom::operators
+}  // namespace quarkloom::operators::symmetry_tests

@@ -8,7 +8,7 @@
 
 #include "physics/isospin.hpp"
 
-namespace quarkloom::physics {
+namespace quarkloom::physics::irreps_tests {
 namespace {
 constexpr double rounding = 1e-13;
 
@@ -107,4 +107,4 @@ TEST(Isospin, CouplingsAreAnOrthonormalBasis) {
   }
 }
 }  // namespace
-}  // namespace quarkloom::physics
+}  // namespace quarkloom::physics::irreps_tests

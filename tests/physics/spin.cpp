@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-namespace quarkloom::physics {
+namespace quarkloom::physics::spin_tests {
 namespace {
 constexpr Complex i{0, 1};
 
@@ -67,4 +67,4 @@ TEST(Gamma, DeGrandRossiMatricesAreAsDocumented) {
   EXPECT_EQ(g(5), (SpinMatrix{{1, 0, 0, 0, 0, 1, 0, 0, 0, 0, -1, 0, 0, 0, 0, -1}}));
 }
 }  // namespace
-}  // namespace quarkloom::physics
+}  // namespace quarkloom::physics::spin_tests

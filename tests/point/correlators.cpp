@@ -9,7 +9,7 @@
 #include "support/point_project.hpp"
 #include "support/propagator_writer.hpp"
 
-namespace quarkloom::support {
+namespace quarkloom::support::correlators_tests {
 namespace {
 void expect_as_distillation(std::vector<std::string> const& operators) {
   PointData const data({3, 1, 2, 4}, {2, 0, 1, 2});
@@ -168,4 +168,4 @@ TEST(PointToAll, AnOperatorThatCancelsAtOneSiteGivesZero) {
   EXPECT_EQ(project.run().correlators.at("matrix"), Values(3));
 }
 }  // namespace
-}  // namespace quarkloom::support
+}  // namespace quarkloom::support::correlators_tests

@@ -9,7 +9,7 @@
 #include "support/program.hpp"
 #include "support/propagator_writer.hpp"
 
-namespace quarkloom::support {
+namespace quarkloom::support::faults_tests {
 namespace {
 using testing::HasSubstr;
 
@@ -204,4 +204,4 @@ TEST_F(PointFaults, InspectAndDrawingsKnowPropagators) {
   EXPECT_THAT(read_text(project.path("graph.dot")), HasSubstr("sink hadron"));
 }
 }  // namespace
-}  // namespace quarkloom::support
+}  // namespace quarkloom::support::faults_tests

@@ -6,7 +6,7 @@
 
 #include "sample/fields.hpp"
 
-namespace quarkloom::sample {
+namespace quarkloom::sample::laplacian_tests {
 namespace {
 using Vector = std::span<Complex const>;
 constexpr int slice = 1;
@@ -73,4 +73,4 @@ TEST(Laplacian, FreeModesFillTheirShells) {
               testing::Pointwise(testing::DoubleNear(1e-12), expected));
 }
 }  // namespace
-}  // namespace quarkloom::sample
+}  // namespace quarkloom::sample::laplacian_tests

@@ -5,7 +5,7 @@
 #include "commands/sample/sample.hpp"
 #include "sample/fields.hpp"
 
-namespace quarkloom::sample {
+namespace quarkloom::sample::solver_tests {
 namespace {
 using physics::spins;
 constexpr auto basis = physics::GammaBasis::degrand_rossi;
@@ -94,4 +94,4 @@ TEST(Perambulators, AreG5Hermitian) {
   EXPECT_GT(without, 1e-2);
 }
 }  // namespace
-}  // namespace quarkloom::sample
+}  // namespace quarkloom::sample::solver_tests

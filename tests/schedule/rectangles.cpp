@@ -5,7 +5,7 @@
 #include <random>
 #include <set>
 
-namespace quarkloom::schedule {
+namespace quarkloom::schedule::rectangles_tests {
 namespace {
 std::multiset<Pair> pairs_in(std::vector<Rectangle> const& rectangles) {
   std::multiset<Pair> pairs;
@@ -50,4 +50,4 @@ TEST(Rectangles, ALargeOneWithFewGapsStaysWhole) {
   EXPECT_EQ(cover_loosely(pairs).size(), 1);
 }
 }  // namespace
-}  // namespace quarkloom::schedule
+}  // namespace quarkloom::schedule::rectangles_tests

@@ -9,7 +9,7 @@
 #include "schedule/passes.hpp"
 #include "support/project.hpp"
 
-namespace quarkloom::schedule {
+namespace quarkloom::schedule::schedule_tests {
 namespace {
 using namespace support;
 using tensor::Scope;
@@ -117,4 +117,4 @@ TEST(Passes, VisitEachPairOnceAndShareSinkTimes) {
   }
 }
 }  // namespace
-}  // namespace quarkloom::schedule
+}  // namespace quarkloom::schedule::schedule_tests

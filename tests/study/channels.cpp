@@ -11,7 +11,7 @@
 #include "support/program.hpp"
 #include "support/project.hpp"
 
-namespace quarkloom::study {
+namespace quarkloom::study::channels_tests {
 namespace {
 using namespace support;
 using physics::Momentum;
@@ -246,4 +246,4 @@ TEST(Hadrons, HeavyOnesGoByTheirUsualNames) {
   }
 }
 }  // namespace
-}  // namespace quarkloom::study
+}  // namespace quarkloom::study::channels_tests

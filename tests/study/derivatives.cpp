@@ -9,7 +9,7 @@
 #include "support/program.hpp"
 #include "support/project.hpp"
 
-namespace quarkloom::study {
+namespace quarkloom::study::derivatives_tests {
 namespace {
 using namespace support;
 using testing::HasSubstr;
@@ -89,4 +89,4 @@ TEST(DeclaredDerivatives, MayVanishAtHalfTheLatticesMomentum) {
             0);
 }
 }  // namespace
-}  // namespace quarkloom::study
+}  // namespace quarkloom::study::derivatives_tests

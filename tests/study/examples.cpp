@@ -12,7 +12,7 @@
 #include "support/program.hpp"
 #include "support/temporary_folder.hpp"
 
-namespace quarkloom {
+namespace quarkloom::examples_tests {
 namespace {
 using namespace support;
 namespace fs = std::filesystem;
@@ -102,4 +102,4 @@ INSTANTIATE_TEST_SUITE_P(Input, Study,
                            return name;
                          });
 }  // namespace
-}  // namespace quarkloom
+}  // namespace quarkloom::examples_tests

@@ -10,7 +10,7 @@
 #include "support/point_project.hpp"
 #include "support/program.hpp"
 
-namespace quarkloom::study {
+namespace quarkloom::study::keys_tests {
 namespace {
 using namespace support;
 using testing::ElementsAre;
@@ -304,4 +304,4 @@ TEST_F(Streams, ThatAreFaultyAreRefused) {
   }
 }
 }  // namespace
-}  // namespace quarkloom::study
+}  // namespace quarkloom::study::keys_tests

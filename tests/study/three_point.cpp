@@ -12,7 +12,7 @@
 #include "support/point_project.hpp"
 #include "support/program.hpp"
 
-namespace quarkloom::study::test {
+namespace quarkloom::study::test::three_point_tests {
 namespace {
 using namespace support;
 using testing::HasSubstr;
@@ -274,4 +274,4 @@ TEST(ThreePoint, FaultsOfTheFilesAreNamed) {
   EXPECT_THAT(refusal([&] { return open.plan(); }), HasSubstr("cross the open time boundary"));
 }
 }  // namespace
-}  // namespace quarkloom::study::test
+}  // namespace quarkloom::study::test::three_point_tests

@@ -9,7 +9,7 @@ namespace {
 namespace fs = std::filesystem;
 using hdf5::check;
 using hdf5::Handle;
-using Shape = std::vector<std::size_t>;
+using Extents = std::vector<std::size_t>;
 
 /// [sink spin, source spin, sink vector, source vector] in the DeGrand-Rossi basis.
 Values line(Data const& data, std::size_t to, std::size_t from) {
@@ -25,7 +25,7 @@ physics::Momentum in_other_convention(physics::Momentum p, Slip slip) {
   return slip == Slip::momentum_sign ? p : physics::Momentum{-p[0], -p[1], -p[2]};
 }
 
-void set(Handle const& group, std::string const& name, hid_t type, Shape const& shape,
+void set(Handle const& group, std::string const& name, hid_t type, Extents const& shape,
          void const* values) {
   if (H5Aexists(group.id(), name.c_str()) > 0) check(H5Adelete(group.id(), name.c_str()));
   Handle const attribute(H5Acreate2(group.id(), name.c_str(), type, hdf5::make_space(shape).id(),
@@ -62,7 +62,7 @@ Handle make_file(fs::path const& path) {
   return file;
 }
 
-void store(Handle const& group, std::string const& name, Values const& values, Shape const& shape,
+void store(Handle const& group, std::string const& name, Values const& values, Extents const& shape,
            std::vector<hsize_t> const& chunk, HadronsStyle const& style) {
   Handle const creation(H5Pcreate(H5P_DATASET_CREATE));
   check(H5Pset_chunk(creation.id(), static_cast<int>(chunk.size()), chunk.data()));

@@ -80,13 +80,13 @@ class LateDevice final : public Device {
   [[nodiscard]] bool is_host() const override { return false; }
   [[nodiscard]] std::size_t free_bytes() const override { return std::size_t{1} << 30U; }
 
-  Storage allocate(std::size_t bytes) override {
+  kernels::Storage allocate(std::size_t bytes) override {
     auto storage = allocate_host(bytes);
     if (lateness_.poisons_evicted) pool_ = {storage.get(), bytes};
     return storage;
   }
 
-  Storage allocate_host(std::size_t bytes) override {
+  kernels::Storage allocate_host(std::size_t bytes) override {
     auto storage = real_->allocate(bytes);
     poison(storage.get(), std::min(bytes, poisoned_at_first));
     return storage;

@@ -6,7 +6,7 @@
 #include <numeric>
 #include <random>
 
-namespace quarkloom::tensor {
+namespace quarkloom::tensor::canonical_tests {
 namespace {
 struct Canonical : testing::Test {
   Catalog catalog;
@@ -84,4 +84,4 @@ TEST_F(Canonical, LabelsFollowTheirInputsSymmetry) {
   EXPECT_NE(catalog.moved(general, 1, true).label, general);
 }
 }  // namespace
-}  // namespace quarkloom::tensor
+}  // namespace quarkloom::tensor::canonical_tests

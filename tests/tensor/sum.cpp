@@ -6,7 +6,7 @@
 #include "tensor/interner.hpp"
 #include "tensor/splitter.hpp"
 
-namespace quarkloom::tensor {
+namespace quarkloom::tensor::sum_tests {
 namespace {
 TEST(Interner, NumbersSequencesAsTheyFirstAppear) {
   Interner interner;
@@ -89,4 +89,4 @@ TEST(Splitter, AProductOfSumsIsOneTerm) {
   EXPECT_EQ(splitter.split(id, {1, false}, {2, false}).size(), 4);
 }
 }  // namespace
-}  // namespace quarkloom::tensor
+}  // namespace quarkloom::tensor::sum_tests

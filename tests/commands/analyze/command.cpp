@@ -11,7 +11,7 @@
 #include "support/program.hpp"
 #include "support/temporary_folder.hpp"
 
-namespace quarkloom::support {
+namespace quarkloom::support::analyze_command_tests {
 namespace {
 namespace fs = std::filesystem;
 using testing::HasSubstr;
@@ -231,4 +231,4 @@ TEST_F(Analyze, RefusesTargetsThatWouldLoseData) {
   EXPECT_EQ(read_text(data), samples("pion", 0.4));
 }
 }  // namespace
-}  // namespace quarkloom::support
+}  // namespace quarkloom::support::analyze_command_tests

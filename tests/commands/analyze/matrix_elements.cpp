@@ -10,7 +10,7 @@
 #include "support/program.hpp"
 #include "support/temporary_folder.hpp"
 
-namespace quarkloom::support {
+namespace quarkloom::support::analyze_matrix_elements_tests {
 namespace {
 using testing::HasSubstr;
 
@@ -95,4 +95,4 @@ TEST(AnalyzeCurrents, FindsTheTwoPointFunctionsOfASample) {
               HasSubstr("no two-point function has these of its sinks"));
 }
 }  // namespace
-}  // namespace quarkloom::support
+}  // namespace quarkloom::support::analyze_matrix_elements_tests

@@ -6,7 +6,7 @@
 #include "support/npy.hpp"
 #include "support/program.hpp"
 
-namespace quarkloom::elementals {
+namespace quarkloom::elementals::elementals_command_tests {
 namespace {
 class Command : public Elementals {
  protected:
@@ -84,4 +84,4 @@ TEST_F(Ranks, DifferentTasksAreRefused) {
   EXPECT_THAT(outcome.err, HasSubstr("the ranks of this job differ"));
 }
 }  // namespace
-}  // namespace quarkloom::elementals
+}  // namespace quarkloom::elementals::elementals_command_tests

@@ -10,7 +10,7 @@
 #include "support/program.hpp"
 #include "support/project.hpp"
 
-namespace quarkloom::elementals {
+namespace quarkloom::elementals::elementals_derivatives_tests {
 namespace {
 constexpr double rounding = 1e-12;
 
@@ -216,4 +216,4 @@ TEST_F(Derivatives, OnSeveralRanksHaveTheSameBitsAndChecksums) {
   EXPECT_FALSE(fs::exists(options.output));
 }
 }  // namespace
-}  // namespace quarkloom::elementals
+}  // namespace quarkloom::elementals::elementals_derivatives_tests

@@ -4,7 +4,7 @@
 #include "hdf5/complex_dataset.hpp"
 #include "support/npy.hpp"
 
-namespace quarkloom::elementals {
+namespace quarkloom::elementals::elementals_refusals_tests {
 namespace {
 class Refusals : public Elementals {
  protected:
@@ -105,4 +105,4 @@ TEST_F(Refusals, AnOutputThatExistsIsTheInputOrIsNoFile) {
   }
 }
 }  // namespace
-}  // namespace quarkloom::elementals
+}  // namespace quarkloom::elementals::elementals_refusals_tests

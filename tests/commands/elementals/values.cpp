@@ -9,7 +9,7 @@
 #include "support/emulated_gpu.hpp"
 #include "support/npy.hpp"
 
-namespace quarkloom::elementals {
+namespace quarkloom::elementals::elementals_values_tests {
 namespace {
 constexpr double rounding = 1e-13;
 
@@ -178,4 +178,4 @@ TEST_F(Elementals, HaveBaryonsOnlyAsFarAsAskedFor) {
   EXPECT_EQ(run().size(), 7 + 19);
 }
 }  // namespace
-}  // namespace quarkloom::elementals
+}  // namespace quarkloom::elementals::elementals_values_tests

@@ -8,7 +8,7 @@
 #include "support/input_files.hpp"
 #include "support/site_sums.hpp"
 
-namespace quarkloom::commands::test {
+namespace quarkloom::commands::test::inspect_tests {
 using namespace support;
 
 namespace {
@@ -99,4 +99,4 @@ TEST(Text, MergesLongLists) {
   EXPECT_EQ(list_words({"a", "b", "c", "d"}, 2), "a, b and 2 more");
 }
 }  // namespace
-}  // namespace quarkloom::commands::test
+}  // namespace quarkloom::commands::test::inspect_tests

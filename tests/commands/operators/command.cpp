@@ -8,7 +8,7 @@
 #include "support/program.hpp"
 #include "support/project.hpp"
 
-namespace quarkloom::operators {
+namespace quarkloom::operators::operators_command_tests {
 namespace {
 using namespace support;
 using testing::HasSubstr;
@@ -186,4 +186,4 @@ TEST_F(UsersTable, FaultyEntriesAreRefused) {
   expect_refusal("--table /nonexistent.yaml --hadrons x", "cannot read the table");
 }
 }  // namespace
-}  // namespace quarkloom::operators
+}  // namespace quarkloom::operators::operators_command_tests

@@ -6,7 +6,7 @@
 #include "support/program.hpp"
 #include "support/project.hpp"
 
-namespace quarkloom::operators {
+namespace quarkloom::operators::operators_include_tests {
 namespace {
 using namespace support;
 using testing::ElementsAre;
@@ -99,4 +99,4 @@ TEST_F(Include, FaultsNameTheirFile) {
   }
 }
 }  // namespace
-}  // namespace quarkloom::operators
+}  // namespace quarkloom::operators::operators_include_tests

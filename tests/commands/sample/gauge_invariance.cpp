@@ -7,7 +7,7 @@
 #include "support/program.hpp"
 #include "support/temporary_folder.hpp"
 
-namespace quarkloom::sample {
+namespace quarkloom::sample::sample_gauge_invariance_tests {
 namespace {
 using namespace support;
 constexpr commands::Settings settings{
@@ -65,4 +65,4 @@ TEST(Sample, CorrelatorsIgnoreAGaugeTransformation) {
   }
 }
 }  // namespace
-}  // namespace quarkloom::sample
+}  // namespace quarkloom::sample::sample_gauge_invariance_tests

@@ -10,7 +10,7 @@
 #include "support/program.hpp"
 #include "support/temporary_folder.hpp"
 
-namespace quarkloom::sample {
+namespace quarkloom::sample::sample_tests {
 namespace {
 namespace fs = std::filesystem;
 using namespace support;
@@ -150,4 +150,4 @@ TEST(Sample, LeavesNothingAfterASignal) {
   EXPECT_THAT(names_in(folder.path()), IsEmpty());
 }
 }  // namespace
-}  // namespace quarkloom::sample
+}  // namespace quarkloom::sample::sample_tests

@@ -9,7 +9,7 @@ namespace Kokkos {  // NOLINT(readability-identifier-naming)
 bool is_initialized() noexcept;
 }
 
-namespace quarkloom::kernels {
+namespace quarkloom::kernels::back_end_kokkos_session_tests {
 namespace {
 [[noreturn]] void start_and_finalize() {
   finalize_kokkos();
@@ -25,4 +25,4 @@ TEST(KokkosSession, CanEndBeforeTheProcessDoes) {
   EXPECT_EXIT(start_and_finalize(), testing::ExitedWithCode(0), "");
 }
 }  // namespace
-}  // namespace quarkloom::kernels
+}  // namespace quarkloom::kernels::back_end_kokkos_session_tests

@@ -9,7 +9,7 @@
 #include "kernels/contraction/gpu/queue.hpp"
 #include "support/counting_vendor.hpp"
 
-namespace quarkloom::kernels {
+namespace quarkloom::kernels::contraction_gpu_lists_tests {
 namespace {
 TEST(Grouping, HoldsEachPieceOnceWithItsOperandsAndWithinTheCapacity) {
   std::mt19937 engine(5);
@@ -58,4 +58,4 @@ TEST(HostQueue, RefusesWhatOnlyAGpuDoes) {
   EXPECT_THROW(queue->convert({}), std::logic_error);
 }
 }  // namespace
-}  // namespace quarkloom::kernels
+}  // namespace quarkloom::kernels::contraction_gpu_lists_tests

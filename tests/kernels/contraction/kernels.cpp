@@ -8,7 +8,7 @@
 #include "kernels/contraction/device.hpp"
 #include "support/emulated_gpu.hpp"
 
-namespace quarkloom::kernels {
+namespace quarkloom::kernels::contraction_kernels_tests {
 namespace {
 using tensor::Access;
 using Values = std::vector<Complex>;
@@ -260,4 +260,4 @@ INSTANTIATE_TEST_SUITE_P(BackEnds, Kernels,
                          testing::Values("three_products", "four_products", "gpu"),
                          [](auto const& each) { return each.param; });
 }  // namespace
-}  // namespace quarkloom::kernels
+}  // namespace quarkloom::kernels::contraction_kernels_tests

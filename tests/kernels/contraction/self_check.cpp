@@ -3,7 +3,7 @@
 
 #include "support/emulated_gpu.hpp"
 
-namespace quarkloom::kernels {
+namespace quarkloom::kernels::contraction_self_check_tests {
 namespace {
 enum class Fault : std::uint8_t { products, signs, sums, traces, conversions };
 
@@ -70,4 +70,4 @@ TEST(GpuSelfCheck, NoticesEachKindOfFault) {
   }
 }
 }  // namespace
-}  // namespace quarkloom::kernels
+}  // namespace quarkloom::kernels::contraction_self_check_tests

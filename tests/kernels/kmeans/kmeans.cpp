@@ -9,7 +9,7 @@
 #include <random>
 #include <set>
 
-namespace quarkloom::kernels {
+namespace quarkloom::kernels::kmeans_tests {
 namespace {
 using testing::DoubleNear;
 using testing::ElementsAre;
@@ -185,4 +185,4 @@ TEST(KMeans, RefusesWhatItCannotCluster) {
   }
 }
 }  // namespace
-}  // namespace quarkloom::kernels
+}  // namespace quarkloom::kernels::kmeans_tests

@@ -6,7 +6,7 @@
 #include <set>
 #include <stdexcept>
 
-namespace quarkloom::kernels {
+namespace quarkloom::kernels::kmeans_warp_lock_tests {
 namespace {
 /// Thread k wants lock k mod `locks`.
 struct Warp {
@@ -74,4 +74,4 @@ TEST(WarpLock, SpinningBeforeTheSectionWouldDeadlock) {
   EXPECT_THROW(spin(), std::runtime_error);
 }
 }  // namespace
-}  // namespace quarkloom::kernels
+}  // namespace quarkloom::kernels::kmeans_warp_lock_tests

@@ -11,7 +11,7 @@
 
 #include "core/in_parallel.hpp"
 
-namespace quarkloom::kernels {
+namespace quarkloom::kernels::tridiagonal_tests {
 namespace {
 using testing::Each;
 using testing::ElementsAre;
@@ -187,4 +187,4 @@ INSTANTIATE_TEST_SUITE_P(Paths, Tridiagonal,
                          testing::Values("workers", "gpu_teams", "gpu_teams_of_two"),
                          [](auto const& path) { return path.param; });
 }  // namespace
-}  // namespace quarkloom::kernels
+}  // namespace quarkloom::kernels::tridiagonal_tests

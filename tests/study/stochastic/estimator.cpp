@@ -6,7 +6,7 @@
 #include "study/stochastic/project.hpp"
 #include "support/emulated_gpu.hpp"
 
-namespace quarkloom::study::test {
+namespace quarkloom::study::test::stochastic_estimator_tests {
 namespace {
 using namespace support;
 using Space = graph::Savings::Space;
@@ -156,4 +156,4 @@ TEST(Noises, OfThreePionsTakeAtMost360Products) {
             360.0 * 64 * 64 * 64);
 }
 }  // namespace
-}  // namespace quarkloom::study::test
+}  // namespace quarkloom::study::test::stochastic_estimator_tests

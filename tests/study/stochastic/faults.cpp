@@ -8,7 +8,7 @@
 #include "support/input_files.hpp"
 #include "support/program.hpp"
 
-namespace quarkloom::study::test {
+namespace quarkloom::study::test::stochastic_faults_tests {
 namespace {
 using namespace support;
 
@@ -122,4 +122,4 @@ TEST_F(NoiseFaults, AreForeseenByPlanAndInspect) {
   EXPECT_THAT(run_program({"inspect", project.exact.path("noises.h5")}).out, says("interlace 2"));
 }
 }  // namespace
-}  // namespace quarkloom::study::test
+}  // namespace quarkloom::study::test::stochastic_faults_tests

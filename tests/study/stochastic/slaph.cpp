@@ -7,7 +7,7 @@
 #include "support/input_files.hpp"
 #include "support/matrix.hpp"
 
-namespace quarkloom::study::test {
+namespace quarkloom::study::test::stochastic_slaph_tests {
 namespace {
 using namespace support;
 
@@ -116,4 +116,4 @@ TEST_F(SlaphFiles, OfAnotherSizeAreRefused) {
   EXPECT_THAT(complaint(", shape: [4, 4]", ""), says("shape"));
 }
 }  // namespace
-}  // namespace quarkloom::study::test
+}  // namespace quarkloom::study::test::stochastic_slaph_tests
