@@ -223,7 +223,7 @@ provenance::Fingerprints verified(provenance::Fingerprints recorded, deck::Deck 
       if (array.hash(row, deck.vectors) == hash) continue;
       throw Conflict(place, fmt::format("{}: {} {} of {}", describe(name),
                                         name.kind == Kind::perambulator ? "row" : "time slice", row,
-                                        location->file().string()));
+                                        location->file_of(row).string()));
     }
   }
   if (unknown) throw InputError(unknown->problems());

@@ -33,6 +33,9 @@ class ArrayLocation {
                                                          provenance::ArrayName const& name);
 
   [[nodiscard]] std::filesystem::path const& file() const { return file_; }
+  [[nodiscard]] std::filesystem::path const& file_of(std::size_t row) const {
+    return slices_ && row < slices_->size() ? (*slices_)[row] : file_;
+  }
   /// Of all the files that it has: one, or one for each time slice. Empty if `of` gives one none.
   [[nodiscard]] std::string stamp(
       std::function<std::string(std::filesystem::path const&)> const& of) const;

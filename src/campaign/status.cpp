@@ -8,6 +8,7 @@
 #include "campaign/result_store.hpp"
 #include "comm/together.hpp"
 #include "core/message.hpp"
+#include "core/text.hpp"
 #include "files/atomic_file.hpp"
 #include "results/target.hpp"
 #include "study/config_faults.hpp"
@@ -26,7 +27,17 @@ struct Finding {
   CampaignStatus::Unfinished work;
   std::vector<std::size_t> lacking;
   std::vector<Problem> problems;
+  std::vector<std::string> dilution;  // of every flavor and kind of line that is stochastic
 };
+
+std::vector<std::string> dilution_in(provenance::Identity const& identity) {
+  std::vector<std::string> schemes;
+  for (auto const& [key, value] : identity) {
+    if (key.aspect == provenance::Aspect::dilution)
+      schemes.push_back(fmt::format("{} ({})", printable(value), printable(key.subject)));
+  }
+  return schemes;
+}
 
 /// If only sources are new, the inputs of the earlier ones may be gone.
 study::Times needed_times(study::Times const& times, study::Times const& earlier,
@@ -63,9 +74,10 @@ class StatusFinder {
       }
     }
     if (earlier && earlier->is_finished)
-      return {Status::finished,
-              {earlier->output.geometry, study::box_of(earlier->output.identity)},
-              earlier->is_in_doubt};
+      return {.status = Status::finished,
+              .lattice = {earlier->output.geometry, study::box_of(earlier->output.identity)},
+              .is_in_doubt = earlier->is_in_doubt,
+              .dilution = dilution_in(earlier->output.identity)};
     work.times = work.needed = earlier ? earlier->times : study_->times(config, {});
     if (earlier) take_over(*earlier, finding);
 
@@ -77,10 +89,12 @@ class StatusFinder {
     problems.throw_if_any();
     auto const* const opened = &inputs.first();
     finding.lattice = opened->lattice();
+    finding.dilution = dilution_in(opened->identify({}));
     if (!may_resume) return finding;
 
     ResultStore const store(*study_, config, opened->identify(study_->identity()));
-    if (store.is_finished()) return {Status::finished, opened->lattice()};
+    if (store.is_finished())
+      return {.status = Status::finished, .lattice = finding.lattice, .dilution = finding.dilution};
     auto const saved = store.saved(work.times, opened->lattice().geometry);
     finding.is_in_doubt = finding.is_in_doubt || saved.is_in_doubt;
     finding.damaged = saved.damaged;
@@ -118,7 +132,7 @@ class StatusFinder {
 
 void write(Finding const& finding, MessageWriter& to) {
   to << finding.status << finding.lattice << finding.is_in_doubt << finding.damaged
-     << finding.problems << finding.work.saved << finding.work.partial;
+     << finding.problems << finding.work.saved << finding.work.partial << finding.dilution;
   for (auto const* times : {&finding.work.times, &finding.work.needed})
     to << times->forward << times->backward << times->separations;
 }
@@ -127,7 +141,7 @@ Finding read(MessageReader& from) {
   Finding finding;
   auto const into = [&]<class... Value>(Value&... values) { ((values = from.next<Value>()), ...); };
   into(finding.status, finding.lattice, finding.is_in_doubt, finding.damaged, finding.problems,
-       finding.work.saved, finding.work.partial);
+       finding.work.saved, finding.work.partial, finding.dilution);
   for (auto* times : {&finding.work.times, &finding.work.needed})
     into(times->forward, times->backward, times->separations);
   return finding;
@@ -181,11 +195,11 @@ bool is_sound(Finding const& finding) {
 }
 
 /// That of finished work, or else the commonest. An empty value is no vote.
-template <class Value>
-Value usual(std::vector<Finding> const& findings, Value study::Lattice::* part) {
+template <class Part, class Value = std::invoke_result_t<Part, Finding const&>>
+Value usual(std::vector<Finding> const& findings, Part part) {
   std::vector<std::pair<Value, std::size_t>> votes(1);
   for (auto const& finding : findings) {
-    Value const& own = finding.lattice.*part;
+    Value const own = part(finding);
     if (!is_sound(finding) || own == Value{}) continue;
     auto vote = std::ranges::find(votes, own, &decltype(votes)::value_type::first);
     if (vote == votes.end()) vote = votes.emplace(vote, own, 0);
@@ -200,7 +214,7 @@ Problem mismatch(study::Study const& study, Config const& config, study::Lattice
   auto const& usual = others.geometry;
   std::string what = "another time boundary than the others";
   if (lattice.solutions != others.solutions)
-    what = "another dilution or gamma basis than the others";
+    what = "solutions of another shape or gamma basis than the others";
   if (lattice.box != others.box) {
     what = fmt::format("the box {}, but others have {}", fmt::join(lattice.box, " x "),
                        fmt::join(others.box, " x "));
@@ -210,6 +224,21 @@ Problem mismatch(study::Study const& study, Config const& config, study::Lattice
   if (own.nt != usual.nt) what = fmt::format("nt = {}, but others have {}", own.nt, usual.nt);
   return {study.deck().configs.place, fmt::format("configuration {} has {}", name_of(config), what),
           "use one ensemble for each deck, and set `vectors` if only that differs"};
+}
+
+void refuse_other_dilutions(study::Study const& study, std::vector<Finding>& findings) {
+  auto const others = usual(findings, [](Finding const& own) { return own.dilution; });
+  for (std::size_t k = 0; k < findings.size(); ++k) {
+    auto const own = findings[k].dilution;
+    auto const [found, wanted] = std::ranges::mismatch(own, others);
+    if (!is_sound(findings[k]) || found == own.end() || wanted == others.end()) continue;
+    findings[k] = {
+        .status = Status::bad,
+        .problems = {{study.deck().configs.place,
+                      fmt::format("configuration {} has the dilution {}, but others have {}",
+                                  name_of(study.configs()[k]), *found, *wanted),
+                      "use one dilution for each deck"}}};
+  }
 }
 
 void count_sound(Finding& finding, Config const& config, CampaignStatus& result) {
@@ -225,12 +254,13 @@ CampaignStatus find_status(study::Study const& study, Purpose purpose, comm::Job
   study::ConfigFaults faults;
   study::ConfigFaults conflicts;
   auto findings = find_all(study, purpose, job, result.lacking);
-  result.lattice = {usual(findings, &study::Lattice::geometry),
-                    usual(findings, &study::Lattice::box),
-                    usual(findings, &study::Lattice::solutions)};
+  refuse_other_dilutions(study, findings);
+  result.lattice = {usual(findings, [](Finding const& own) { return own.lattice.geometry; }),
+                    usual(findings, [](Finding const& own) { return own.lattice.box; }),
+                    usual(findings, [](Finding const& own) { return own.lattice.solutions; })};
   auto config = study.configs().begin();
   for (auto& finding : findings) {
-    // The identity of finished work holds its dilution.
+    // Finished work records only its dilution.
     if (finding.status == Status::finished) finding.lattice.solutions = result.lattice.solutions;
     if (is_sound(finding) && finding.lattice != result.lattice) {
       finding = {.status = Status::bad,

@@ -4,7 +4,9 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <charconv>
 #include <functional>
+#include <memory>
 #include <numbers>
 #include <numeric>
 #include <utility>
@@ -68,13 +70,43 @@ std::vector<Complex> read_values(files::RawFile const& file, std::size_t first, 
   return values;
 }
 
+/// Files of one size may have different schemes, but names such as `.TsoB0002.` tell them apart.
+void check_name(fs::path const& path, physics::Dilution const& stated, std::array<int, 3> extents) {
+  using Kind = physics::Scheme::Kind;
+  constexpr std::array kinds{Kind::full, Kind::interlace, Kind::block};
+  constexpr std::array tags{".Tso", ".Dso", ".Vso"};
+  auto const name = path.filename().string();
+  for (std::size_t axis = 0; axis < tags.size(); ++axis) {
+    auto const at = name.find(tags.at(axis));
+    if (at == std::string::npos) continue;
+    auto const letter = std::string_view("FIB").find(name[at + 4]);
+    if (letter == std::string::npos) continue;
+    physics::Scheme named{kinds.at(letter)};
+    std::from_chars(&name[at + 5], std::to_address(name.end()), named.count);
+    auto const& [what, member] = physics::diluted_axes.at(axis);
+    int const n = extents.at(axis);
+    if (!named.fits(n) || !(stated.*member).fits(n)) continue;
+    for (int k = 0; k < n; ++k) {
+      if (named.projector_of(k, n) == (stated.*member).projector_of(k, n)) continue;
+      throw InputError(Problem{
+          path.string(),
+          fmt::format("the name says that the {} dilution is {}, but the deck states {}", what,
+                      name_of(named), name_of(stated.*member)),
+          "correct the key dilution; if the name is wrong, link the files under other names"});
+    }
+  }
+}
+
 class SlaphNoise : public NoiseStore {
  public:
   explicit SlaphNoise(NoisePaths paths)
       : paths_(std::move(paths)),
         dilution_(paths_.layout.dilution.value()),
         nt_(paths_.layout.shape.at(0)),
-        vectors_(paths_.layout.shape.at(1)) {}
+        vectors_(paths_.layout.shape.at(1)) {
+    check_name(paths_.solutions, dilution_,
+               {static_cast<int>(nt_), physics::spins, static_cast<int>(vectors_)});
+  }
 
   // tmLQCD's basis is DeGrand and Rossi's with the other sign for all but g2.
   [[nodiscard]] Description describe() const override {
@@ -220,6 +252,10 @@ class SlaphElementals : public ElementalStore {
 
   [[nodiscard]] std::string place_of(physics::Elemental const& elemental) const override {
     return with_field(pattern_, "p", fmt::format("{}", fmt::join(elemental.momentum, ""))).string();
+  }
+
+  [[nodiscard]] std::optional<std::array<int, 3>> lattice() const override {
+    return layout_.lattice;
   }
 
  private:

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <map>
+#include <ranges>
 #include <utility>
 
 #include "graph/costs.hpp"
@@ -143,9 +144,9 @@ class DerivativeSummer {
       return weights[k];
     };
     auto const& steps = dag_.entries(trace.weights);
-    for (auto step = steps.rbegin(); step != steps.rend(); ++step) {
-      Complex const share = weight_of(step->result) * conjugate_if(conjugate, step->weight);
-      weight_of(step->left) += share;
+    for (auto const& step : std::views::reverse(steps)) {
+      Complex const share = weight_of(step.result) * conjugate_if(conjugate, step.weight);
+      weight_of(step.left) += share;
     }
     bool const is_left = is_inserted(trace.left);
     Conjugated const line{is_left ? trace.left : trace.right,

@@ -23,6 +23,7 @@ class ElementalFile {
   [[nodiscard]] std::filesystem::path const& path() const { return path_; }
   [[nodiscard]] std::string const& eigenvectors_id() const { return eigenvectors_id_; }
 
+  [[nodiscard]] std::optional<std::array<int, 3>> lattice() const { return store_->lattice(); }
   [[nodiscard]] bool declares_derivatives() const { return store_->declares_derivatives(); }
 
   /// The momenta of each elemental of a rank, by name. The shortest momenta come first.

@@ -247,6 +247,13 @@ Inputs::~Inputs() = default;
 
 physics::Geometry const& Inputs::geometry() const { return state_->geometry; }
 
+std::array<int, 3> Inputs::box() const {
+  for (auto const& [baryons, file] : state_->elementals) {
+    if (auto const lattice = file.lattice()) return *lattice;
+  }
+  return {};
+}
+
 std::pair<physics::Dilution, physics::SolutionShape> Inputs::dilution(int pool) const {
   auto const& own = state_->pools.at(pool);
   return {own.first().description().dilution, own.shape()};
@@ -270,7 +277,8 @@ void Inputs::check_hermiticity(std::vector<int> const& sources) const {
   problems.throw_if_any();
   if (state_->compared) return;
   NoisePool::KnownNoises noises;
-  for (auto& [index, pool] : state_->pools) pool.read_noises(noises, problems);
+  for (auto& [index, pool] : state_->pools)
+    pool.read_noises(state_->geometry.vectors, noises, problems);
   problems.throw_if_any();
   compare_files(state_->geometry, state_->quarks, state_->elementals);
   state_->compared = true;

@@ -67,9 +67,8 @@ struct InsertedNeeds {
 struct PoolNeeds {
   std::string quark;
   std::vector<formats::NoisePaths> noises;
-  std::vector<LineEnds> lines;       // as they are stored
-  std::vector<std::string> flavors;  // this and `kind` as in a provenance::ArrayName
-  std::string kind;
+  std::vector<std::pair<LineEnds, std::set<int>>> lines;  // as they are stored, with their kinds
+  std::vector<std::string> flavors;                       // as in a provenance::ArrayName
   physics::Vouched vouched;
 };
 
@@ -152,6 +151,8 @@ class Inputs {
 
   /// This and all below may be used only if the constructor found no fault.
   [[nodiscard]] physics::Geometry const& geometry() const;
+  /// The sites along x, y and z, or zeros if no file records them.
+  [[nodiscard]] std::array<int, 3> box() const;
 
   /// Of a pool's solutions: their schemes and their shape.
   [[nodiscard]] std::pair<physics::Dilution, physics::SolutionShape> dilution(int pool) const;

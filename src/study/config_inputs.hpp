@@ -52,6 +52,9 @@ class ConfigInputs : public exec::Loader {
  public:
   [[nodiscard]] virtual Lattice lattice() const = 0;
 
+  /// The sites along x, y and z, or zeros if the inputs do not record them.
+  [[nodiscard]] virtual point::Triple box() const { return lattice().box; }
+
   /// The time slice that the study's times count from.
   [[nodiscard]] virtual int time_origin() const { return 0; }
 

@@ -10,6 +10,7 @@
 #include "graph/insertions.hpp"
 #include "inputs/input_paths.hpp"
 #include "inputs/spin_rotation.hpp"
+#include "inputs/stochastic/noise_file.hpp"
 #include "inputs/times.hpp"
 #include "study/deck_identity.hpp"
 #include "study/needs.hpp"
@@ -81,13 +82,12 @@ inputs::Needs needs_of(Study const& study, Config const& config, Times const& ti
   }
   for (auto const& [index, use] : study.pools()) {
     auto const& pool = deck.pools[index];
-    auto& own = needs.pools[index] = {
-        .quark = deck.quarks[pool.quark].name,
-        .flavors = study.flavors_of(pool.quark),
-        .kind = std::string(physics::line_kinds.at(use.kinds.empty() ? 0 : *use.kinds.begin())),
-        .vouched = deck.vouched};
+    auto& own = needs.pools[index] = {.quark = deck.quarks[pool.quark].name,
+                                      .flavors = study.flavors_of(pool.quark),
+                                      .vouched = deck.vouched};
     for (int const noise : pool.noises) own.noises.push_back(noise_paths(pool, config, noise));
-    for (auto const& [to, from] : use.lines) own.lines.push_back({to, from});
+    for (auto const& [ends, kinds] : use.lines)
+      own.lines.push_back({{ends.first, ends.second}, kinds});
   }
   if (study.currents() != nullptr) add_inserted(study, config, times, needs);
   return needs;
@@ -129,6 +129,8 @@ class DistillationInputs final : public ConfigInputs {
       lattice.solutions.at(pool) = inputs_.dilution(pool).second;
     return lattice;
   }
+
+  [[nodiscard]] point::Triple box() const override { return inputs_.box(); }
 
   [[nodiscard]] provenance::Identity identify(provenance::Identity deck) const override {
     for (auto const& [pool, use] : study_->pools()) {
@@ -328,8 +330,9 @@ class Distillation final : public Method {
     for (auto const& [index, use] : study_->pools()) {
       auto const& pool = deck.pools[index];
       if (auto const& dilution = pool.layout.dilution) {
-        lattice.solutions.at(index) = dilution->shape(sizes.vectors.value_or(geometry.vectors),
-                                                      physics::GammaBasis::degrand_rossi);
+        int const vectors = sizes.vectors.value_or(geometry.vectors);
+        problems.collect([&] { inputs::require_fit(*dilution, geometry.nt, vectors, pool.place); });
+        lattice.solutions.at(index) = dilution->shape(vectors, physics::GammaBasis::degrand_rossi);
       } else {
         problems.add({pool.place, "without files, the dilution of these noises is not known",
                       "state it, as in dilution: {time: full, spin: full, vector: interlace 8}"});
@@ -353,7 +356,8 @@ class Distillation final : public Method {
     for (auto const& elemental : study_->elementals())
       values += nt * std::pow(vectors, elemental.rank);
     for (auto const& [index, pool] : needs.pools) {
-      for (auto const [to, from] : pool.lines) {
+      for (auto const& line : pool.lines) {
+        auto const [to, from] = line.first;
         std::size_t const solutions = to != from                    ? times.pairs.size()
                                       : to == physics::Side::source ? times.sources.size()
                                                                     : times.slices.size();

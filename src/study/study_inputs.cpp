@@ -1,12 +1,26 @@
 #include "study/study_inputs.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 
 #include "study/three_point/needs.hpp"
 
 namespace quarkloom::study {
+namespace {
+/// Rows and directions are partners only under the whole cubic group.
+void require_cube(deck::Deck const& deck, point::Triple box, Problems& problems) {
+  auto const averaged = std::ranges::find(deck.channels, true, &deck::Channel::is_averaged);
+  if (averaged == deck.channels.end() || (box[0] == box[1] && box[0] == box[2])) return;
+  problems.add(
+      {averaged->place,
+       fmt::format("the channel {} averages over the directions of a cube, but the box is {}",
+                   averaged->name, fmt::join(box, " x ")),
+       "write operators for this box's own symmetry, or add average: false"});
+}
+}  // namespace
+
 StudyInputs::StudyInputs(Study const& study, Config const& config, Times const& times,
                          Problems& problems) {
   open(study, config, times, problems);
@@ -30,6 +44,7 @@ void StudyInputs::open(Study const& study, Config const& config, Times const& ti
     auto const own = stage.times(times);
     auto const& opened = stages_[stage.number] = stage.study->method().open(config, own, problems);
     if (!problems.empty()) continue;
+    require_cube(study.deck(), opened->box(), problems);
     if (auto const* currents = stage.study->currents())
       check_insertions(*currents, own, opened->lattice().geometry, opened->time_origin(), problems);
     if (!difference(opened->identify({}), first().identify({}))) continue;

@@ -8,6 +8,7 @@
 #include "results/output.hpp"
 #include "study/study.hpp"
 #include "support/failures.hpp"
+#include "support/input_files.hpp"
 #include "support/program.hpp"
 #include "support/project.hpp"
 
@@ -202,6 +203,20 @@ TEST_F(Channels, TakeHadronsFromATable) {
   A: {hadrons: "pi,pi", isospin: 2}
   B: {hadrons: "pi,pi", isospin: 2, table: pi.yaml})"),
               HasSubstr("the hadron pi is another"));
+}
+
+TEST_F(Channels, AreNotAveragedInABoxThatIsNoCube) {
+  write("channels: {X: {hadrons: rho}}");
+  make_random_inputs();
+  auto const complaint = [&](int lz) {
+    for (auto const& [name, extent] : {std::pair{"lx", 4}, {"ly", 4}, {"lz", lz}})
+      Editor(folder / "elementals_1.h5").set_attribute(name, extent);
+    return refusal([&] { return plan_deck(path, {}); });
+  };
+  EXPECT_EQ(complaint(4), "");
+  EXPECT_THAT(complaint(8), says("channels.yaml:5", "4 x 4 x 8"));
+  write("channels: {X: {hadrons: rho, average: false}}");
+  EXPECT_EQ(complaint(8), "");
 }
 
 TEST_F(Channels, ThatAreFaultyAreRefusedAtTheirLine) {

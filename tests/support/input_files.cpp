@@ -110,7 +110,7 @@ void Editor::remove_attribute(char const* name) const { check(H5Adelete(file_.id
 
 void Editor::set_attribute(char const* name, hid_t type, std::vector<std::size_t> const& shape,
                            void const* value) const {
-  remove_attribute(name);
+  if (H5Aexists(file_.id(), name) > 0) remove_attribute(name);
   Handle const attribute(
       H5Acreate2(file_.id(), name, type, hdf5::make_space(shape).id(), H5P_DEFAULT, H5P_DEFAULT));
   check(H5Awrite(attribute.id(), type, value));

@@ -30,7 +30,7 @@ void add_collect_command(CLI::App& app, comm::Job& job) {
       ->check(CLI::IsMember({"gvar", "pyerrors"}));
   add_weights(command, options.weights);
   command.add_flag("--same-ensemble", options.same_ensemble,
-                   "Join outputs whose decks name the inputs differently");
+                   "Join outputs whose inputs were moved, renamed or changed");
   command.add_flag("--overwrite", options.overwrite, "Replace the output if it exists");
   add_example(command, "out --output ensemble.h5");
   command.callback([&job, &options, arguments] {

@@ -83,12 +83,31 @@ void read_pool(Record const& record, Deck const& deck, Pool& pool, Faults& fault
                "list fewer");
 }
 
+/// Such a file holds one noise, and does not say which.
+void require_file_for_each_noise(Pool const& pool, int line, Deck const& deck, Faults& faults) {
+  if (pool.noises.size() == 1 && std::ranges::count(deck.pools, pool.quark, &Pool::quark) == 0)
+    return;
+  for (auto const* path : {&pool.solutions, &pool.random_vectors}) {
+    if (path->pattern.find("{noise") == std::string::npos)
+      faults.add(line, fmt::format("{} names one file for several noises", quote(path->pattern)),
+                 "put {noise} or {noise:02d} in the path");
+  }
+}
+
 int number_of(Pool const& pool, int line, Deck& deck, Faults& faults) {
   auto const known = std::ranges::find_if(deck.pools, [&](Pool const& other) {
     return other.quark == pool.quark && other.solutions.pattern == pool.solutions.pattern &&
            other.noises == pool.noises;
   });
-  if (known != deck.pools.end()) return static_cast<int>(known - deck.pools.begin());
+  if (known != deck.pools.end()) {
+    auto& dilution = known->layout.dilution;
+    if (!dilution) dilution = pool.layout.dilution;
+    if (pool.layout.dilution && pool.layout.dilution != dilution)
+      faults.add(line, "two kinds of line have the same noises, but state different dilutions",
+                 "state it once, or give one kind other solutions");
+    return static_cast<int>(known - deck.pools.begin());
+  }
+  if (!pool.layout.is_own()) require_file_for_each_noise(pool, line, deck, faults);
   if (deck.pools.size() == physics::most_pools)
     faults.abandon(line,
                    fmt::format("the deck has more than {} pools of noises", physics::most_pools),

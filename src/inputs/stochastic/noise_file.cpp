@@ -31,6 +31,19 @@ void read_rows(files::ComplexArray const& array, std::span<std::size_t const> ex
 }
 }  // namespace
 
+void require_fit(physics::Dilution const& dilution, int nt, int vectors, std::string const& place) {
+  std::array const extents{nt, physics::spins, vectors};
+  for (std::size_t axis = 0; auto const& [name, member] : physics::diluted_axes) {
+    if (int const extent = extents.at(axis++); !(dilution.*member).fits(extent)) {
+      throw InputError(Problem{place,
+                               fmt::format("the {} dilution {} does not fit the extent {}", name,
+                                           name_of(dilution.*member), extent),
+                               "state the scheme of the solver: interlace K needs K up to the "
+                               "extent, and block K a K that divides it"});
+    }
+  }
+}
+
 NoiseFile::NoiseFile(formats::NoisePaths const& paths)
     : store_(paths.layout.format->open_noise(paths)),
       description_(store_->describe()),
@@ -41,15 +54,7 @@ NoiseFile::NoiseFile(formats::NoisePaths const& paths)
       shape.size() == 3 && std::cmp_equal(shape[0], nt) && shape[1] == physics::spins,
       fmt::format("[nt, 4, vectors], with nt = {}", nt));
   require_written(*noise_);
-  for (std::size_t axis = 0; auto const& [name, member] : physics::diluted_axes) {
-    if (auto const extent = static_cast<int>(shape[axis++]); !(dilution.*member).fits(extent)) {
-      throw InputError(Problem{noise_->place(),
-                               fmt::format("the {} dilution {} does not fit the extent {}", name,
-                                           name_of(dilution.*member), extent),
-                               "state the scheme of the solver: interlace K needs K up to the "
-                               "extent, and block K a K that divides it"});
-    }
-  }
+  require_fit(dilution, nt, vectors(), noise_->place());
   if (auto const& stated = paths.layout.dilution; stated && *stated != dilution) {
     throw InputError(Problem{paths.solutions.string(),
                              fmt::format("the dilution is {}, but the deck states {}",

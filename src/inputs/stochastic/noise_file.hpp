@@ -9,6 +9,8 @@
 #include "formats/stores.hpp"
 
 namespace quarkloom::inputs {
+void require_fit(physics::Dilution const& dilution, int nt, int vectors, std::string const& place);
+
 class NoiseFile {
  public:
   /// Checks that the schemes fit the noise, and the deck if it states any.

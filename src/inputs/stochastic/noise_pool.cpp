@@ -11,11 +11,30 @@
 #include "core/text.hpp"
 #include "files/faults.hpp"
 #include "inputs/spin_rotation.hpp"
+#include "inputs/stochastic/solution_checks.hpp"
 #include "inputs/symmetry.hpp"
 
 namespace quarkloom::inputs {
 namespace {
 constexpr double modulus_tolerance = 1e-5;
+// Smaller time slices of two noises may be equal by chance.
+constexpr std::size_t fewest_vectors_to_compare = 16;
+
+/// In single precision, so that a copy is found in either.
+std::uint64_t rounded_hash(std::span<Complex const> values, std::uint64_t seed = 0) {
+  std::vector<std::complex<float>> rounded(values.size());
+  std::ranges::transform(values, rounded.begin(),
+                         [](Complex z) { return std::complex<float>(z + Complex(4, 4)); });
+  return hash_bytes(std::as_bytes(std::span(rounded)), seed);
+}
+
+/// Of the part of a time slice that a run uses, up to a phase.
+std::uint64_t slice_hash(std::span<Complex const> slice, std::size_t vectors, int time) {
+  std::vector<Complex> used(physics::spins * vectors);
+  for (std::size_t k = 0; k < used.size(); ++k)
+    used[k] = slice[k / vectors * (slice.size() / physics::spins) + k % vectors] / slice.front();
+  return rounded_hash(used, time + 1);
+}
 
 std::string meaning_of(NoiseFile const& file) {
   auto const& [nt, boundary, rotation, basis, dilution, eigenvectors_id] = file.description();
@@ -52,16 +71,19 @@ physics::SolutionShape NoisePool::shape() const {
 }
 
 void NoisePool::open_needed(Times const& times, Problems& problems) {
-  std::set<std::pair<int, int>> needed;
   for (auto const& [source, sink] : times.pairs) {
-    for (auto const [to, from] : needs_.lines)
-      needed.emplace(first().projector_of(from == physics::Side::sink ? sink : source),
-                     to == physics::Side::sink ? sink : source);
+    for (auto const& [ends, kinds] : needs_.lines) {
+      int const from = ends.from == physics::Side::sink ? sink : source;
+      noise_times_.insert(from);
+      kinds_[{first().projector_of(from), ends.to == physics::Side::sink ? sink : source}].insert(
+          kinds.begin(), kinds.end());
+    }
   }
   std::vector<std::string> missing;
   files::DatasetFaults faults;
   for (auto& noise : noises_) {
-    for (auto const& key : needed) {
+    for (auto const& entry : kinds_) {
+      auto const& key = entry.first;
       faults.collect([&] {
         if (auto values = noise.file.open_solution(key.first, key.second)) {
           noise.solutions[key].values = std::move(values);
@@ -81,8 +103,9 @@ void NoisePool::open_needed(Times const& times, Problems& problems) {
   faults.report(problems);
 }
 
-void NoisePool::read_noises(KnownNoises& known, Problems& problems) {
-  for (auto& [number, file, values, solutions] : noises_) {
+void NoisePool::read_noises(std::size_t vectors, KnownNoises& known, Problems& problems) {
+  for (auto& noise : noises_) {
+    auto& [number, file, values, solutions] = noise;
     values = file.read_noise();
     auto const& place = file.noise().place();
     auto const bad = std::ranges::find_if_not(
@@ -93,20 +116,58 @@ void NoisePool::read_noises(KnownNoises& known, Problems& problems) {
            fmt::format("an entry on time slice {} has the modulus {:.6g}, not 1",
                        (bad - values.begin()) / (physics::spins * file.vectors()), std::abs(*bad)),
            "store the whole noise before its dilution, with entries such as those of Z4"});
+      continue;
     }
-    // In single precision, so that a copy is found in either.
-    std::vector<std::complex<float>> rounded(values.size());
-    std::ranges::transform(values, rounded.begin(),
-                           [](Complex z) { return std::complex<float>(z + Complex(4, 4)); });
-    if (auto const [other, is_new] =
-            known.try_emplace(hash_bytes(std::as_bytes(std::span(rounded))), place);
-        !is_new) {
-      problems.add({place,
-                    fmt::format("this noise equals {}, so a diagram with both would be biased",
-                                other->second),
-                    "give each noise of each quark a seed of its own, or leave one out"});
-    }
+    problems.collect([&] {
+      compare_with(known, noise, vectors);
+      if (!needs_.vouched.conventions && !noise_times_.empty()) check_pairing(noise);
+    });
   }
+}
+
+std::span<Complex const> NoisePool::Noise::slice(int time) const {
+  std::size_t const size = std::size_t{physics::spins} * file.vectors();
+  return std::span(values).subspan(time * size, size);
+}
+
+void NoisePool::compare_with(KnownNoises& known, Noise const& noise, std::size_t vectors) const {
+  auto const& place = noise.file.noise().place();
+  auto const add = [&](std::uint64_t hash, std::string const& where) {
+    auto const [other, is_new] = known.try_emplace(hash, place);
+    if (is_new) return;
+    throw InputError(
+        Problem{place,
+                fmt::format("this noise equals {}{}, so a diagram with both would be biased",
+                            other->second, where),
+                "give each noise of each quark a seed of its own, or leave one out"});
+  };
+  add(rounded_hash(noise.values), "");
+  if (vectors < fewest_vectors_to_compare) return;
+  for (int const time : noise_times_)
+    add(slice_hash(noise.slice(time), vectors, time),
+        fmt::format(" on time slice {}, up to a phase", time));
+}
+
+void NoisePool::check_pairing(Noise const& noise) const {
+  auto const& file = noise.file;
+  int const time = *noise_times_.begin();
+  std::size_t const vectors = file.vectors();
+  std::vector<Complex> values(physics::spins * vectors * shape().columns());
+  std::string place;
+  // The run may not need this solution, and then its faults do not count.
+  Problems().collect([&] {
+    if (auto const solution = file.open_solution(file.projector_of(time), time)) {
+      read_solution(*solution, vectors, values);
+      place = solution->place();
+    }
+  });
+  if (place.empty() || !has_another_source({values, vectors, shape().width}, noise.slice(time),
+                                           file.description().dilution))
+    return;
+  throw InputError(
+      Problem{place, fmt::format("this was solved for another noise than {}", file.noise().place()),
+              "pair each noise with its own solutions; if they do belong together, add vouch_for: "
+              "[conventions]"});
 }
 
 NoisePool::Solution const& NoisePool::solution_for(DilutedRequest const& request) const {
@@ -119,36 +180,26 @@ void NoisePool::read(DilutedRequest const& request, std::size_t vectors,
     read_solution(*solution_for(request).values, vectors, staging);
 }
 
-/// Each column is a solve, and each of its sink spins is written by itself.
-void NoisePool::check(Solution const& solution, std::span<Complex const> values,
+void NoisePool::check(DilutedRequest const& request, std::span<Complex const> values,
                       std::size_t vectors) const {
+  auto const& solution = solution_for(request);
   auto const& array = *solution.values;
   if (!std::isfinite(squared_norm(values)))
     throw InputError(
         Problem{array.place(), "this solution holds a NaN or an infinity", "compute it again"});
-  if (needs_.vouched.zeros || !files::may_have_gap(values, array.fill())) return;
-  std::size_t const width = array.shape()[3];
-  std::size_t const spin_size = values.size() / spins;
-  auto const is_blank = [&](Complex z) { return z == 0.0 || z == array.fill(); };
-  for (std::size_t column = 0; column < spin_size / vectors; ++column) {
-    bool is_empty = true;
-    for (std::size_t k = 0; k < spins * vectors && is_empty; ++k)
-      is_empty =
-          is_blank(values[k / vectors * spin_size +
-                          (column / width * vectors + k % vectors) * width + column % width]);
-    if (is_empty)
-      throw InputError(files::partly_written(
-          array.place(),
-          fmt::format("the solution of spin projector {} and vector projector {}", column / width,
-                      column % width),
-          "is blank"));
-  }
-  // A field mixes all spins and vectors, so that only the free one has zeros, and many.
-  if (auto const blanks = std::ranges::count_if(values, is_blank);
-      blanks > 1 && 2 * std::ranges::count_if(values.first(vectors * width), is_blank) <= 2 &&
-      is_blank(values.back()) && is_blank(values[values.size() - 2]) &&
-      !files::Census(values).underflows)
-    throw InputError(files::partly_written(array.place(), "the solution", "ends in blanks"));
+  if (needs_.vouched.zeros) return;
+  if (auto const gap = find_gap({values, vectors, shape().width}, array.fill()); !gap.empty())
+    throw InputError(files::partly_written(array.place(), "the solution", gap));
+  // A writer that loses a solve may store its last buffer again.
+  auto const& own = noises_[request.noise];
+  std::scoped_lock const lock(seen_->mutex);
+  auto const& [noise, time, place] =
+      seen_->solutions.try_emplace(solution.hash, &own, request.to, array.place()).first->second;
+  bool const has_same_source =
+      noise != &own && time == request.to &&
+      std::ranges::equal(noise->slice(request.from), own.slice(request.from));
+  if (place != array.place() && !has_same_source)
+    throw InputError(Problem{array.place(), "this solution equals " + place, files::gap_remedy()});
 }
 
 void NoisePool::rotate_solution(physics::SpinMatrix const& rotation, int spin,
@@ -225,7 +276,7 @@ void NoisePool::convert(DilutedRequest const& request, std::size_t vectors,
   if (is_solution) {
     auto const& solution = solution_for(request);
     if (solution.hash == 0) solution.hash = noises_[request.noise].file.hash(values);
-    check(solution, values, vectors);
+    check(request, values, vectors);
   }
   for (int number = 0; number < std::ssize(blocks); ++number) {
     if (blocks[number] == nullptr) continue;
@@ -240,16 +291,20 @@ void NoisePool::convert(DilutedRequest const& request, std::size_t vectors,
 
 void NoisePool::add_fingerprints(provenance::Fingerprints& all) const {
   provenance::ArrayName name{provenance::ArrayName::Kind::noise, needs_.flavors};
-  name.line = needs_.kind;
+  // By kind of line, since a deck may later give each kind a file of its own.
   for (auto const& noise : noises_) {
     name.noise = noise.number;
-    name.kind = provenance::ArrayName::Kind::noise;
-    name.source_time = 0;
-    if (!noise.values.empty()) all[name].rows[0] = noise.file.hash(noise.values);
-    name.kind = provenance::ArrayName::Kind::solution;
+    std::uint64_t const of_noise = noise.file.hash(noise.values);
     for (auto const& [key, solution] : noise.solutions) {
-      name.source_time = key.first;
-      if (solution.hash != 0) all[name].rows[key.second] = solution.hash;
+      for (int const kind : kinds_.at(key)) {
+        name.line = physics::line_kinds.at(kind);
+        name.kind = provenance::ArrayName::Kind::noise;
+        name.source_time = 0;
+        if (!noise.values.empty()) all[name].rows[0] = of_noise;
+        name.kind = provenance::ArrayName::Kind::solution;
+        name.source_time = key.first;
+        if (solution.hash != 0) all[name].rows[key.second] = solution.hash;
+      }
     }
   }
 }

@@ -3,6 +3,9 @@
 #pragma once
 #include <atomic>
 #include <map>
+#include <mutex>
+#include <set>
+#include <tuple>
 
 #include "inputs/stochastic/noise_file.hpp"
 #include "inputs/times.hpp"
@@ -23,9 +26,9 @@ class NoisePool {
   /// Noises by their hash, with their places.
   using KnownNoises = std::map<std::uint64_t, std::string>;
 
-  /// Precedes convert(). Adds a problem for a noise whose modulus is not 1, or that is known
-  /// already.
-  void read_noises(KnownNoises& known, Problems& problems);
+  /// Precedes convert(). Adds a problem for a noise whose modulus is not 1, that is known already
+  /// in the part that the run uses, or that its solutions were not solved for.
+  void read_noises(std::size_t vectors, KnownNoises& known, Problems& problems);
 
   /// As the members of Inputs.
   void read(DilutedRequest const& request, std::size_t vectors, std::span<Complex> staging) const;
@@ -44,10 +47,21 @@ class NoisePool {
     NoiseFile file;
     std::vector<Complex> values;
     std::map<std::pair<int, int>, Solution> solutions;  // by time projector and sink time
+
+    [[nodiscard]] std::span<Complex const> slice(int time) const;
+  };
+
+  /// The noise, sink time and place of the first solution with each hash.
+  struct Seen {
+    std::mutex mutex;
+    std::map<std::uint64_t, std::tuple<Noise const*, int, std::string>> solutions;
   };
 
   [[nodiscard]] Solution const& solution_for(DilutedRequest const& request) const;
-  void check(Solution const& solution, std::span<Complex const> values, std::size_t vectors) const;
+  void compare_with(KnownNoises& known, Noise const& noise, std::size_t vectors) const;
+  void check_pairing(Noise const& noise) const;
+  void check(DilutedRequest const& request, std::span<Complex const> values,
+             std::size_t vectors) const;
   /// Each writes row `spin` of the rotation. A solution's columns begin with that spin projector.
   void rotate_solution(physics::SpinMatrix const& rotation, int spin, std::size_t projector,
                        std::span<Complex const> values, std::span<Complex> block) const;
@@ -58,5 +72,8 @@ class NoisePool {
 
   PoolNeeds needs_;
   std::vector<Noise> noises_;
+  std::set<int> noise_times_;                           // where lines start
+  std::map<std::pair<int, int>, std::set<int>> kinds_;  // of the lines that use each solution
+  std::unique_ptr<Seen> seen_ = std::make_unique<Seen>();
 };
 }  // namespace quarkloom::inputs

@@ -10,7 +10,8 @@ DilutedInputs::DilutedInputs(PoolUses const& pools, deck::Deck const& deck, std:
   };
   for (auto const& [pool, use] : pools) {
     add({DilutedPart::unit, pool});
-    for (auto const& [to, from] : use.lines) {
+    for (auto const& line : use.lines) {
+      auto const [to, from] = line.first;
       for (int noise = 0; noise < std::ssize(deck.pools[pool].noises); ++noise) {
         for (bool const by_spin : {false, true}) {
           add({DilutedPart::solution, pool, noise, to, from, by_spin});

@@ -20,9 +20,10 @@ PoolUses pools_in_use(wick::Expansion const& expansion) {
       auto const* source = std::get_if<wick::LineSource>(&expansion.sources[line.input]);
       if (source == nullptr || source->pool == physics::no_pool) continue;
       auto& use = pools[source->pool];
-      use.lines.emplace(source->to, source->from);
-      use.kinds.insert(line.conjugate ? kind_of_line(source->from, source->to)
-                                      : kind_of_line(source->to, source->from));
+      int const kind = line.conjugate ? kind_of_line(source->from, source->to)
+                                      : kind_of_line(source->to, source->from);
+      use.lines[{source->to, source->from}].insert(kind);
+      use.kinds.insert(kind);
       shape->second.push_back(source->pool);
     }
   }
@@ -43,7 +44,8 @@ std::string name_kinds(PoolUse const& use) {
   std::vector<std::string_view> names;
   names.reserve(use.kinds.size());
   for (int const kind : use.kinds) names.push_back(physics::line_kinds.at(kind));
-  return fmt::format("{}", fmt::join(names, " and "));
+  if (names.size() < 2) return fmt::format("{}", fmt::join(names, ""));
+  return fmt::format("{} and {}", fmt::join(names.begin(), names.end() - 1, ", "), names.back());
 }
 
 void check_pools(PoolUses const& pools, deck::Deck const& deck, Problems& problems) {
@@ -80,9 +82,10 @@ std::string describe_pools(PoolUses const& pools, deck::Deck const& deck) {
     if (use.lines.empty()) continue;
     auto const& pool = deck.pools[index];
     text +=
-        fmt::format("  {}, {} lines: needs {} noises, and has {}\n", deck.quarks[pool.quark].name,
-                    name_kinds(use), use.noises, pool.noises.size());
-    for (auto const& [to, from] : use.lines) {
+        fmt::format("  {}, {} lines: needs {} noise{}, and has {}\n", deck.quarks[pool.quark].name,
+                    name_kinds(use), use.noises, use.noises == 1 ? "" : "s", pool.noises.size());
+    for (auto const& line : use.lines) {
+      auto const [to, from] = line.first;
       text +=
           fmt::format("    solutions from the projector of each {} time, at {}\n", name_of(from),
                       to == from         ? "that time"

@@ -10,9 +10,10 @@
 
 namespace quarkloom::study {
 struct PoolUse {
-  std::set<int> kinds;                                      // of physics::line_kinds
-  std::set<std::pair<physics::Side, physics::Side>> lines;  // to and from, as they are stored
-  int noises = 0;                                           // the most that one diagram takes
+  std::set<int> kinds;  // of physics::line_kinds
+  /// The kinds again, by the sides that a line goes to and from as it is stored.
+  std::map<std::pair<physics::Side, physics::Side>, std::set<int>> lines;
+  int noises = 0;  // the most that one diagram takes
 };
 using PoolUses = std::map<int, PoolUse>;  // by index into the deck's
 

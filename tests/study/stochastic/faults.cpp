@@ -40,6 +40,11 @@ TEST_F(NoiseFaults, InTheDeck) {
            {", lines: {sink: {noises: {first: 4, last: 1004}}}", "more than 1000 noises"},
            {", dilution: {time: full, spin: full, vector: full}", "but the deck states"},
            {", dilution: {time: half, spin: full, vector: full}", "interlace K or block K"},
+           {", lines: {backward: {dilution: {time: none, spin: full, vector: full}}}",
+            "but the deck states"},
+           {", dilution: {time: full, spin: full, vector: interlace 2}, lines: {backward: "
+            "{dilution: {time: none, spin: full, vector: full}}}",
+            "state different dilutions"},
            {", conjugates: [d]", "its own conjugate"},
            {", g5_hermitian: false, conjugates: [s]", "no flavor of this quark"},
            {", shape: [4, 4]", "take no \"shape\""},
@@ -67,6 +72,19 @@ TEST_F(NoiseFaults, InTheFiles) {
               says("t_1", "is blank"));
   EXPECT_THAT(with([&](auto& own) { std::fill_n(own.solutions[used].rbegin(), 9, 0); }),
               says("t_1", "ends in blanks"));
+  // A solution has 4 x 4 x 4 x 2 values.
+  auto const blank = [&](auto const& is_lost) {
+    return with([&](auto& own) {
+      for (int k = 0; k < 128; ++k) own.solutions[used][k] *= is_lost(k) ? 0 : 1;
+    });
+  };
+  EXPECT_THAT(blank([](int k) { return k / 2 % 4 == 3; }), says("t_1", "at sink vector 3"));
+  EXPECT_THAT(blank([](int k) { return k < 96; }), says("t_1", "at sink spin 0"));
+  EXPECT_THAT(blank([](int k) { return k / 4 == 11; }), says("t_1", "4 blank values"));
+  for (auto const other : {std::array{2, 0, 1}, {1, 0, 2}}) {
+    EXPECT_THAT(with([&](auto& own) { own.solutions[used] = own.solutions[other]; }),
+                says("r_1/b_0/t_1", "this solution equals"));
+  }
   for (auto const& [scheme, words] :
        {std::pair{"block 3", "does not fit"}, {"interlace 4", "shape"}, {"some", "some"}}) {
     project.write(data);
@@ -82,6 +100,69 @@ TEST_F(NoiseFaults, OfAPoolWithAFileForEachNoise) {
   EXPECT_EQ(project.run(keys), expected);
   project.write(project.solved({}, 4), "n03.h5");
   EXPECT_THAT(complaint(), says("n03.h5", "vector: full", "make the noises of a pool alike"));
+}
+
+TEST(Noises, ThatAreEqualWhereARunUsesThemAreRefused) {
+  NoisyProject const project(matrix_deck({"pip(0,0,0)"}, "{sources: [1], separations: [1]}"),
+                             {.vectors = 17});
+  auto const dilution = dilution_of("full", "full", "interlace 2");
+  auto const complaint = [&](int time) {
+    auto noises = project.solved(dilution, 2).noises;
+    for (int k = time * 4 * 17; k < (time + 1) * 4 * 17; ++k) noises[1][k] = -noises[0][k];
+    project.write(sample::diluted(project.lines(), dilution, noises));
+    return refusal([&] { return project.run("solutions: noises.h5, noises: [0, 1]"); });
+  };
+  EXPECT_EQ(complaint(0), "");
+  EXPECT_THAT(complaint(1), says("r_1", "equals", "r_0", "time slice 1"));
+}
+
+TEST(Noises, ThatTheirSolutionsWereNotSolvedForAreRefused) {
+  TemporaryFolder const folder;
+  ASSERT_EQ(run_program({"sample", folder / "s", "--free", "--extent", "4", "--nt", "4",
+                         "--vectors", "21", "--noises", "2"})
+                .status,
+            0);
+  auto const complaint = [&](std::string const& more) {
+    write_text(folder / "s/noisy.yaml", R"x(configs: [1]
+quarks: {light: {flavors: [u, d], solutions: light_noises_1.h5, noises: [0, 1]}}
+elementals: elementals_1.h5
+channels: {pion: {hadrons: pi}}
+time: {sources: [0], separations: [1]}
+output: noisy.h5
+)x" + more);
+    return refusal([&] { return run_deck(folder / "s/noisy.yaml", {}, nullptr); });
+  };
+  EXPECT_EQ(complaint(""), "");
+  Editor(folder / "s/light_noises_1.h5")
+      .store("/noise/r_1", sample::z4_noise({4, 21}, 7), {4, 4, 21});
+  EXPECT_THAT(complaint(""), says("/solution/r_1/b_0/t_0", "another noise than", "/noise/r_1"));
+  EXPECT_EQ(complaint("vouch_for: [conventions]"), "");
+}
+
+TEST_F(NoiseFaults, OfOneKindOfLineThatMovedToOtherSolutions) {
+  (void)project.run(keys);
+  project.write(data, "copy.h5");
+  project.write(project.solved(data.dilution, 4, 1), "other.h5");
+  for (auto const kind : physics::line_kinds) {
+    project.use(keys + fmt::format(", lines: {{{}: {{solutions: other.h5}}}}", kind));
+    EXPECT_THAT(refusal([&] { return resume(); }), says(std::string(kind) + " lines", "other.h5"));
+  }
+  project.use(replaced(keys, "noises.h5", "copy.h5"));
+  EXPECT_EQ(resume().finished_before, 1);
+}
+
+TEST_F(NoiseFaults, OfAConfigurationWithAnotherDilutionThanAFinishedOne) {
+  project.write(data, "n1.h5");
+  project.write(project.solved(dilution_of("full", "full", "block 2"), 4, 1), "n2.h5");
+  std::filesystem::copy(project.exact.path("elementals_1.h5"),
+                        project.exact.path("elementals_2.h5"));
+  keys = "solutions: \"n{cfg}.h5\", noises: [0, 1, 2, 3]";
+  (void)project.run(keys);
+  project.text = replaced(project.text, "configs: [1]", "configs: [1, 2]");
+  project.use(keys);
+  EXPECT_THAT(run_program({"run", project.exact.deck().path}).err,
+              says("configuration 2", "vector: block 2", "others have", "vector: interlace 2"));
+  EXPECT_FALSE(std::filesystem::exists(project.exact.deck().output.at(2)));
 }
 
 TEST_F(NoiseFaults, WithACurrent) {
@@ -120,6 +201,9 @@ TEST_F(NoiseFaults, AreForeseenByPlanAndInspect) {
   EXPECT_THAT(run_program({"plan", project.exact.deck().path}).out,
               says("needs 4 noises, and has 4", "the projector of each sink time"));
   EXPECT_THAT(run_program({"inspect", project.exact.path("noises.h5")}).out, says("interlace 2"));
+  project.use(keys + ", dilution: {time: full, spin: full, vector: interlace 8}");
+  EXPECT_THAT(run_program({"plan", project.exact.deck().path, "--nt", "8", "--vectors", "4"}).err,
+              says("interlace 8 does not fit the extent 4"));
 }
 }  // namespace
 }  // namespace quarkloom::study::test::stochastic_faults_tests

@@ -114,6 +114,22 @@ TEST_F(SlaphFiles, OfAnotherSizeAreRefused) {
   EXPECT_THAT(complaint("interlace 2", "full"), says("phi.0", "bytes"));
   EXPECT_THAT(complaint("[4, 4]", "[4, 6]"), says("rho.0", "bytes"));
   EXPECT_THAT(complaint(", shape: [4, 4]", ""), says("shape"));
+  EXPECT_THAT(complaint("phi.{noise}", "phi.0"), says("phi.0", "one file for several noises"));
+  EXPECT_THAT(complaint("rho.{noise}", "rho.0"), says("rho.0", "one file for several noises"));
+}
+
+TEST_F(SlaphFiles, WhoseNamesGiveAnotherDilutionAreRefused) {
+  std::string const schemes = ".TsoB0002.VsoI0002.DsoF4";
+  for (std::string const name : {"phi.0", "phi.1", "phi.2"})
+    std::filesystem::rename(project.exact.path(name), project.exact.path(name + schemes));
+  keys = replaced(keys, "phi.{noise}", "phi.{noise}" + schemes);
+  auto const complaint = [&](std::string const& from, std::string const& to) {
+    return refusal([&] { return project.run(replaced(keys, from, to)); });
+  };
+  EXPECT_EQ(complaint("spin: full", "spin: block 4"), "");
+  EXPECT_THAT(complaint("time: block", "time: interlace"), says("the time dilution is block 2"));
+  EXPECT_THAT(complaint("vector: interlace", "vector: block"),
+              says("the vector dilution is interlace 2"));
 }
 }  // namespace
 }  // namespace quarkloom::study::test::stochastic_slaph_tests
