@@ -1,5 +1,5 @@
-# Every key of a deck; docs/deck.md is the reference. Like the other examples, it runs on the
-# sample data:
+# The keys for two-point functions in exact distillation; docs/deck.md is the reference. Like the
+# other examples, it runs on the sample data:
 #
 #   quarkloom sample try --strange --every-source --configs 1
 #   cp input/every-key.yaml try && quarkloom run try/every-key.yaml

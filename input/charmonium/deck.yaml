@@ -1,5 +1,5 @@
 # Excited charmonium at rest, from all operators with up to two derivatives. The exotic 1-+ is in
-# Cplus_P000_T1u. docs/operators.md explains the operators' names.
+# Cplus_P000_T1u. docs/derivatives.md explains the operators' names.
 #   quarkloom sample study --charm --derivatives 2
 #   cp -r input/charmonium study && quarkloom run study/charmonium/deck.yaml
 #   quarkloom analyze study/charmonium/out --plots study/charmonium/plots
