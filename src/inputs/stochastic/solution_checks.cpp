@@ -55,8 +55,8 @@ std::string find_gap(SolutionValues const& solution, files::Fill fill) {
       is_blank(values.back()) && is_blank(values[values.size() - 2]))
     return "ends in blanks";
   if (auto const blanks = std::ranges::count_if(values, is_blank);
-      blanks > 1 && census.is_generic && shows_gauge_field(solution, census.largest))
-    return fmt::format("has {} blank values", blanks);
+      blanks > 0 && census.is_generic && shows_gauge_field(solution, census.largest))
+    return fmt::format("is blank in {} of its {} values", blanks, values.size());
   return {};
 }
 

@@ -80,7 +80,7 @@ TEST_F(NoiseFaults, InTheFiles) {
   };
   EXPECT_THAT(blank([](int k) { return k / 2 % 4 == 3; }), says("t_1", "at sink vector 3"));
   EXPECT_THAT(blank([](int k) { return k < 96; }), says("t_1", "at sink spin 0"));
-  EXPECT_THAT(blank([](int k) { return k / 4 == 11; }), says("t_1", "4 blank values"));
+  EXPECT_THAT(blank([](int k) { return k == 45; }), says("t_1", "blank in 1 of its 128"));
   for (auto const other : {std::array{2, 0, 1}, {1, 0, 2}}) {
     EXPECT_THAT(with([&](auto& own) { own.solutions[used] = own.solutions[other]; }),
                 says("r_1/b_0/t_1", "this solution equals"));
