@@ -52,7 +52,7 @@ std::string Species::conjugate_of(std::string const& species) const {
   if (is_new && table_) {
     Problems ignored;
     ignored.collect(
-        [&, &name = at->second] { name = table_->conjugate_of(table_->find(species), {}).name; });
+        [&, &name = at->second] { name = table_->conjugate_of(&table_->find(species), {})->name; });
   }
   return at->second;
 }

@@ -126,7 +126,7 @@ void Channel::add_space(std::vector<Multiplet const*> const& hadrons, std::strin
     }
     parity.emplace(*request_.g_parity);
     for (auto const* hadron : hadrons)
-      parity->images.push_back(&table.conjugate_of(*hadron, hadrons));
+      parity->images.push_back(table.conjugate_of(hadron, hadrons));
     if (has(parity->images)) return;
   }
   spaces_.emplace_back(hadrons, orient(request_.momentum).standard, max_p2, parity);

@@ -127,7 +127,7 @@ physics::SmallMatrix on_annihilated(int twice_spin, physics::SmallMatrix const& 
 std::optional<physics::SmallMatrix> Multiplet::g_conjugation(Multiplet const& other) const {
   if (is_baryon || other.spins() != spins() || other.members.size() != members.size()) return {};
   auto const image = [&](int from) { return components.front()[from].content.g_conjugated(); };
-  auto const matrix = in_components(other, image);
+  auto matrix = in_components(other, image);
   for (int from = 0; from < spins(); ++from) {
     if (!lies_in(other, image(from), matrix, from)) return {};
   }

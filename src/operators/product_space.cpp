@@ -93,23 +93,28 @@ ProductSpace::ProductSpace(std::vector<Multiplet const*> multiplets, Momentum to
       matrices.push_back(helicities ? adjoint(*helicities) * action(g, k, {}) : action(g, k, {}));
   }
   for (auto const& momenta : choices(hadrons.size(), total, max_p2)) {
-    Orbit orbit{momenta};
-    bool is_largest = true;
-    for (std::size_t g = 0; g < group.size() && is_largest; ++g) {
-      for (auto const& exchange : conjugates(g) ? after_g : plain) {
-        Each<Momentum> image{};
-        for (std::size_t k = 0; k < hadrons.size(); ++k)
-          image.at(exchange.to.at(k)) = group[g](momenta.at(k));
-        if (image == momenta) orbit.stabiliser.emplace_back(g, exchange);
-        is_largest = is_largest && key_of(image) <= key_of(momenta);
-      }
-    }
-    if (is_largest) orbits.push_back(std::move(orbit));
+    if (auto orbit = orbit_of(momenta, plain, after_g)) orbits.push_back(std::move(*orbit));
   }
   std::ranges::sort(orbits, {}, [](Orbit const& orbit) {
     auto const& p = orbit.momenta;
     return std::pair(squared(p[0]) + squared(p[1]) + squared(p[2]), key_of(p));
   });
+}
+
+std::optional<Orbit> ProductSpace::orbit_of(Each<Momentum> const& momenta,
+                                            std::vector<Exchange> const& plain,
+                                            std::vector<Exchange> const& after_g) const {
+  Orbit orbit{momenta};
+  for (std::size_t g = 0; g < group.size(); ++g) {
+    for (auto const& exchange : conjugates(g) ? after_g : plain) {
+      Each<Momentum> image{};
+      for (std::size_t k = 0; k < hadrons.size(); ++k)
+        image.at(exchange.to.at(k)) = group[g](momenta.at(k));
+      if (key_of(image) > key_of(momenta)) return {};
+      if (image == momenta) orbit.stabiliser.emplace_back(g, exchange);
+    }
+  }
+  return orbit;
 }
 
 physics::SmallMatrix ProductSpace::action(std::size_t element, std::size_t hadron,

@@ -66,6 +66,11 @@ struct ProductSpace {
   [[nodiscard]] std::vector<int> twice_isospins() const;
 
  private:
+  /// None if another choice of momenta stands for the orbit.
+  [[nodiscard]] std::optional<Orbit> orbit_of(Each<physics::Momentum> const& momenta,
+                                              std::vector<Exchange> const& plain,
+                                              std::vector<Exchange> const& after_g) const;
+
   std::vector<physics::SmallMatrix> conjugations_;  // of each hadron
 };
 

@@ -193,21 +193,21 @@ void Table::add(std::string const& text, std::string const& file) {
   problems.throw_if_any();
 }
 
-Multiplet const& Table::conjugate_of(Multiplet const& meson,
+Multiplet const* Table::conjugate_of(Multiplet const* meson,
                                      std::span<Multiplet const* const> preferred) const {
-  if (meson.g_conjugation(meson)) return meson;
+  if (meson->g_conjugation(*meson)) return meson;
   for (auto const* other : preferred) {
-    if (meson.g_conjugation(*other)) return *other;
+    if (meson->g_conjugation(*other)) return other;
   }
-  if (meson.continuum) {
-    auto const& flavor = meson.continuum->flavor;
-    return find(conjugate_of(find(flavor), {}).name + meson.name.substr(flavor.size()));
+  if (meson->continuum) {
+    auto const& flavor = meson->continuum->flavor;
+    return &find(conjugate_of(&find(flavor), {})->name + meson->name.substr(flavor.size()));
   }
   for (auto const& [name, other] : multiplets_) {
-    if (meson.g_conjugation(other)) return find(name);
+    if (meson->g_conjugation(other)) return &find(name);
   }
   throw InputError(Problem{
-      "--g-parity", fmt::format("G-parity turns {} into no hadron of the table", meson.name),
+      "--g-parity", fmt::format("G-parity turns {} into no hadron of the table", meson->name),
       "define its antiparticle there, or give it one sign under charge conjugation"});
 }
 

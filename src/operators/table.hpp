@@ -24,7 +24,7 @@ class Table {
 
   /// The hadron that G-parity makes of a meson: itself, one of `preferred` or any other. Throws
   /// InputError if there is none.
-  [[nodiscard]] Multiplet const& conjugate_of(Multiplet const& meson,
+  [[nodiscard]] Multiplet const* conjugate_of(Multiplet const* meson,
                                               std::span<Multiplet const* const> preferred) const;
 
   [[nodiscard]] std::map<std::string, Multiplet> const& all() const { return multiplets_; }

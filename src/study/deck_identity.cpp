@@ -59,6 +59,26 @@ std::string with_currents(Digest& digest, deck::ThreePoint const& correlator,
          << static_cast<int>(correlator.insertions.kind) << listed(correlator.insertions.times);
   return digest.hex();
 }
+
+void identify_quarks(Study const& study, provenance::Identity& identity) {
+  auto const& deck = study.deck();
+  for (auto const& [index, use] : study.pools()) {
+    for (auto const& user : users_of(index, study))
+      identity[{Aspect::noises, user}] =
+          fmt::format("{}", fmt::join(deck.pools[index].noises, " "));
+  }
+  for (auto const& [name, quark, is_conjugate] : deck.flavors) {
+    if (!study.uses_flavor(name)) continue;
+    identity[{Aspect::g5_hermiticity, name}] = deck.quarks[quark].g5_hermitian ? "true"
+                                               : is_conjugate                  ? "conjugate"
+                                                                               : "false";
+    if (!deck.quarks[quark].annihilates) identity[{Aspect::annihilation, name}] = "false";
+    if (auto const& layout = deck.quarks[quark].layout;
+        std::ranges::count(layout.format->perambulators.keys, "time_boundary") > 0) {
+      identity[{Aspect::stated_boundary, name}] = name_of(layout.boundary);
+    }
+  }
+}
 }  // namespace
 
 provenance::Identity identify_deck(Study const& study) {
@@ -93,22 +113,7 @@ provenance::Identity identify_deck(Study const& study) {
     identity[{Aspect::correlator, correlator.name}] = with_currents(digest, correlator, deck);
   }
   identity[{Aspect::correlator_list}] = (Digest() << identity[{Aspect::correlator_list}]).hex();
-  for (auto const& [index, use] : study.pools()) {
-    for (auto const& user : users_of(index, study))
-      identity[{Aspect::noises, user}] =
-          fmt::format("{}", fmt::join(deck.pools[index].noises, " "));
-  }
-  for (auto const& [name, quark, is_conjugate] : deck.flavors) {
-    if (!study.uses_flavor(name)) continue;
-    identity[{Aspect::g5_hermiticity, name}] = deck.quarks[quark].g5_hermitian ? "true"
-                                               : is_conjugate                  ? "conjugate"
-                                                                               : "false";
-    if (!deck.quarks[quark].annihilates) identity[{Aspect::annihilation, name}] = "false";
-    if (auto const& layout = deck.quarks[quark].layout;
-        std::ranges::count(layout.format->perambulators.keys, "time_boundary") > 0) {
-      identity[{Aspect::stated_boundary, name}] = name_of(layout.boundary);
-    }
-  }
+  identify_quarks(study, identity);
   if (auto const& momenta = deck.elementals_layout.momenta; !momenta.empty()) {
     Digest digest;
     for (auto const& p : momenta) digest << listed(p);

@@ -51,6 +51,15 @@ bool are_equal(physics::FlavorMatrix const& a, physics::FlavorMatrix const& b) {
     return x.first == y.first && tensor::equal_to_rounding(x.second, y.second);
   });
 }
+
+/// The one among `forms` that equals flavors / scale.
+physics::FlavorMatrix const* find_or_add(physics::FlavorMatrix flavors, Complex scale,
+                                         std::deque<physics::FlavorMatrix>& forms) {
+  for (auto& [pair, weight] : flavors) weight /= scale;
+  auto const known =
+      std::ranges::find_if(forms, [&](auto const& each) { return are_equal(each, flavors); });
+  return known != forms.end() ? &*known : &forms.emplace_back(std::move(flavors));
+}
 }  // namespace
 
 Currents::Currents(deck::Deck const& deck, std::vector<wick::Matrix> const& operators,
@@ -69,12 +78,9 @@ Currents::Currents(deck::Deck const& deck, std::vector<wick::Matrix> const& oper
       auto& block = blocks_.emplace_back(
           Block{k, blocks_.empty() ? 0 : elements(),
                 correlator.operators.sinks.size() * correlator.operators.sources.size()});
-      for (auto [bilinear, flavors] : current) {
+      for (auto const& [bilinear, flavors] : current) {
         Complex const scale = flavors.begin()->second;
-        for (auto& [pair, weight] : flavors) weight /= scale;
-        auto const known = std::ranges::find_if(
-            forms, [&, &wanted = flavors](auto const& each) { return are_equal(each, wanted); });
-        auto const* const form = known != forms.end() ? &*known : &forms.emplace_back(flavors);
+        auto const* const form = find_or_add(flavors, scale, forms);
         if (own.try_emplace(form, matrices.size()).second) {
           matrices.push_back({operators[k].sinks, operators[k].sources, form});
           owners.push_back(k);
