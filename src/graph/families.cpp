@@ -1,6 +1,7 @@
 #include "graph/families.hpp"
 
 #include <algorithm>
+#include <bit>
 #include <map>
 #include <numeric>
 #include <optional>
@@ -160,5 +161,25 @@ void Families::add_family(tensor::Network network, Index const& example) {
   for (auto const& line : network.lines)
     family.scopes.push_back(catalog.inputs()[line.input].scope);
   family.network = std::move(network);
+}
+
+std::vector<Family> by_length_of_sums(std::vector<Family> const& families) {
+  std::vector<Family> parts;
+  for (auto const& family : families) {
+    unsigned sinks = 0;
+    for (int vertex = 0; vertex < family.network.vertices(); ++vertex)
+      sinks |= family.scopes[vertex] == tensor::Scope::sink ? tensor::bit(vertex) : 0;
+    std::map<int, std::size_t> by_length;
+    for (tensor::SumId id = 0; id < family.targets.size(); ++id) {
+      std::set<tensor::Index> terms;
+      for (auto const& entry : family.labels[id])
+        terms.insert(tensor::restricted(entry.index, sinks));
+      auto const [at, is_new] = by_length.try_emplace(std::bit_width(terms.size()), parts.size());
+      if (is_new) parts.push_back({family.network, family.antisymmetric_ports, family.scopes});
+      parts[at->second].labels.intern(family.labels[id]);
+      parts[at->second].targets.push_back(family.targets[id]);
+    }
+  }
+  return parts;
 }
 }  // namespace quarkloom::graph

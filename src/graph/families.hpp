@@ -23,6 +23,10 @@ struct Family {
   std::vector<Target> targets;  // for the first sums in `labels`
 };
 
+/// Parts each family by the length of its targets' sums over the sink's labels. A long sum repays
+/// being multiplied out once for a sink time, where a short one is better left in factors.
+[[nodiscard]] std::vector<Family> by_length_of_sums(std::vector<Family> const& families);
+
 /// Finds the family of a network with labels, and numbers its vertices as the family does.
 class Families {
  public:

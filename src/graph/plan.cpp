@@ -78,6 +78,7 @@ Planned plan_families(tensor::Expressions const& expressions, std::span<std::siz
   SpinContext spins(expressions.spins);
   tensor::Canonicaliser canonicaliser(expressions.catalog, savings.symmetry);
   auto families = find_targets(expressions, canonicaliser, spins, savings, blank);
+  if (!savings.joint_sums) families = by_length_of_sums(families);
   Planned best{.effort_apart = effort_of_parting(families, spins)};
   double effort = 0;
   for (auto const& orders : choose_orders(

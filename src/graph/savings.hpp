@@ -7,6 +7,7 @@ struct Savings {
   bool sharing = true;         // compute what several diagrams have in common once
   bool projection = true;      // project many operators out of the amplitudes of single momenta
   bool joint_spins = true;     // plan networks together that differ in their spin tables alone
+  bool joint_sums = true;      // likewise in the length of their sums over momenta
   bool spin_sums = true;       // choose when to sum over spins; otherwise once a vertex is complete
   bool momentum_sums = true;   // likewise for momenta and elementals
   bool meet_in_middle = true;  // join two large parts; otherwise add one tensor at a time

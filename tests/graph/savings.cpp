@@ -20,7 +20,7 @@ using namespace support;
 constexpr std::array rules{&Savings::sharing,       &Savings::projection,     &Savings::spin_sums,
                            &Savings::momentum_sums, &Savings::meet_in_middle, &Savings::hoisting,
                            &Savings::symmetry,      &Savings::layouts,        &Savings::fusion,
-                           &Savings::trace_tables,  &Savings::joint_spins};
+                           &Savings::trace_tables,  &Savings::joint_spins,    &Savings::joint_sums};
 
 /// All on, all off, each alone off and each alone on.
 std::vector<Savings> combinations() {

@@ -93,18 +93,22 @@ class NoisePlanner {
 graph::Dag plan_with_noises(Study const& study, std::vector<tensor::Matrix> const& matrices,
                             Lattice const& lattice, graph::Savings savings) {
   constexpr double no_limit = std::numeric_limits<double>::infinity();
-  NoisePlanner const planner(study, matrices, lattice, savings);
-  if (savings.space != Space::cheapest) return planner.in(savings.space, no_limit);
+  auto const plan_in = [&](Space space, double most_entries) {
+    return NoisePlanner(study, matrices, lattice, savings).in(space, most_entries);
+  };
+  if (savings.space != Space::cheapest) return plan_in(savings.space, no_limit);
 
   graph::Dag best;
   double least = no_limit;
+  Space chosen = Space::cheapest;
   // Only the last resort may fail.
   auto const attempt = [&](Space space, double most_entries) {
     try {
-      auto dag = planner.in(space, most_entries);
+      auto dag = plan_in(space, most_entries);
       if (double const cost = cost_with_blocks(dag); cost < least) {
         least = cost;
         best = std::move(dag);
+        chosen = space;
       }
     } catch (graph::SizeError const&) {
       if (most_entries == no_limit) throw;
@@ -120,6 +124,9 @@ graph::Dag plan_with_noises(Study const& study, std::vector<tensor::Matrix> cons
     attempt(Space::dilution, least < no_limit ? entries_of_a_quick_plan : no_limit);
   if (has_exact_lines || is_quick || std::cmp_less_equal(lattice.geometry.vectors, columns))
     attempt(Space::vectors, least < no_limit ? entries_of_a_quick_plan : no_limit);
+  // Only where lines have a low rank does the best order depend on the length of a sum.
+  if (is_quick && chosen == Space::mixed && std::exchange(savings.joint_sums, false))
+    attempt(Space::mixed, entries_of_a_quick_plan);
   return best;
 }
 }  // namespace quarkloom::study

@@ -1,7 +1,7 @@
 // Stochastic lines estimate exact distillation without bias, however they are contracted.
 #include <fmt/format.h>
 
-#include <tuple>
+#include <array>
 
 #include "study/stochastic/project.hpp"
 #include "support/emulated_gpu.hpp"
@@ -127,13 +127,12 @@ TEST(Noises, OfOnePoolGiveTheMeanOverAllAssignments) {
 }
 
 /// Of one more time pair, with 192 vectors and six noises.
-double work_of(std::string const& op, int width, Space space) {
-  NoisyProject project(matrix_deck({op}, one_pair));
+double work_of(std::vector<std::string> const& operators, int width, graph::Savings savings = {}) {
+  NoisyProject project(matrix_deck(operators, one_pair));
   auto const work = [&] {
     project.use(fmt::format("{}, dilution: {{time: full, spin: full, vector: interlace {}}}",
                             pool_of(6), width));
-    return project.exact.plan({.stated = {4, 192}, .savings = {.space = space}})
-        .statistics.multiply_adds;
+    return project.exact.plan({.stated = {4, 192}, .savings = savings}).statistics.multiply_adds;
   };
   double const first = work();
   project.text = replaced(project.text, "separations: [1]", "separations: [1, 2]");
@@ -142,17 +141,36 @@ double work_of(std::string const& op, int width, Space space) {
 
 TEST(Noises, AreContractedInTheCheapestSpace) {
   auto const pions = back_to_back("pip", "pip");
-  for (auto const& [op, width, space] :
-       {std::tuple{pions, 2, Space::dilution}, {pions, 16, Space::mixed}})
-    EXPECT_EQ(work_of(op, width, Space::cheapest), work_of(op, width, space)) << op << width;
-  EXPECT_LT(10 * work_of(pions, 16, Space::cheapest), work_of(pions, 16, Space::vectors));
+  EXPECT_EQ(work_of({pions}, 2), work_of({pions}, 2, {.space = Space::dilution}));
+  EXPECT_EQ(work_of({pions}, 16), work_of({pions}, 16, {.space = Space::mixed}));
+  EXPECT_LT(10 * work_of({pions}, 16), work_of({pions}, 16, {.space = Space::vectors}));
+}
+
+TEST(Noises, InShortAndLongSumsOverMomentaArePlannedApart) {
+  std::string corners;
+  for (int k = 0; k < 8; ++k) {
+    std::array const p{1 - 2 * (k & 1), 1 - (k & 2), 1 - (k & 4) / 2};
+    corners += fmt::format(" + {} * pip({},{},{}) * pi0({},{},{})", p[2], p[0], p[1], p[2], -p[0],
+                           -p[1], -p[2]);
+  }
+  std::vector<std::string> const operators{
+      "rho(0,0,0)", "pip(0,0,1) * pi0(0,0,-1) - pi0(0,0,1) * pip(0,0,-1)", corners.substr(3)};
+  EXPECT_EQ(work_of(operators, 16), work_of(operators, 16, {.joint_sums = false}));
+
+  NoisyProject const project(matrix_deck(operators, one_pair));
+  project.write(project.solved({}, 4));
+  project.use(pool_of(4));
+  for (auto const space : {Space::dilution, Space::mixed}) {
+    auto const apart = project.exact.run({.savings = {.joint_sums = false, .space = space}});
+    EXPECT_LT(relative_error(apart.correlators, project.definition()), rounding);
+  }
 }
 
 // That is what contraction_optimizer needs, beside the meson functions.
 TEST(Noises, OfThreePionsTakeAtMost360Products) {
   // The elemental with each solution, and 10 of the 16 spin blocks of 30 hermitian functions.
   constexpr double functions = 6.0 * 4 * 192 * 192 * 64 + 30.0 * 10 * 4 * 16 * 192 * 16;
-  EXPECT_LE(work_of("pip(0,0,0) * pip(0,0,0) * pip(0,0,0)", 16, Space::cheapest) - functions,
+  EXPECT_LE(work_of({"pip(0,0,0) * pip(0,0,0) * pip(0,0,0)"}, 16) - functions,
             360.0 * 64 * 64 * 64);
 }
 }  // namespace
