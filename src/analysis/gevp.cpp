@@ -38,6 +38,13 @@ void relabel(Solutions& solutions, Pivot const& pivot, bool before_reference, st
     solution = std::move(ordered);
   }
 }
+
+/// How much of a state of the pivot a vector holds.
+Complex part_of(Eigenpair const& state, Vector const& vector) {
+  Complex sum;
+  for (std::size_t k = 0; k < vector.size(); ++k) sum += std::conj(state.overlap[k]) * vector[k];
+  return sum;
+}
 }  // namespace
 
 std::size_t leading_operator(Pivot const& pivot, std::size_t state) {
@@ -106,10 +113,8 @@ double pivot_error(Level const& level, Series const& projection, Data const& dat
                    Pivot const& pivot, std::span<Pivot const> neighbours) {
   auto const own = projection.mean();
   auto const likeness = [&](Eigenpair const& other) {
-    auto const& overlap = pivot.states[level.curve].overlap;
-    Complex sum;
-    for (std::size_t k = 0; k < overlap.size(); ++k) sum += std::conj(other.vector[k]) * overlap[k];
-    return std::norm(sum) / expectation(pivot.references.front(), other.vector);
+    return std::norm(part_of(pivot.states[level.curve], other.vector)) /
+           expectation(pivot.references.front(), other.vector);
   };
   double squares = 0;
   int count = 0;
@@ -127,6 +132,28 @@ double pivot_error(Level const& level, Series const& projection, Data const& dat
     ++count;
   }
   return count > 0 ? std::sqrt(squares / count) : 0;
+}
+
+std::vector<double> admixtures(Pivot const& pivot, Solutions const& resampled, std::size_t state,
+                               Resampler const& resampler) {
+  std::vector<double> shares(pivot.states.size());
+  for (std::size_t other = 0; other < shares.size(); ++other) {
+    if (other == state) continue;
+    std::vector<double> real(resampled.size(), none);
+    std::vector<double> imaginary = real;
+    for (std::size_t row = 0; row < resampled.size(); ++row) {
+      if (resampled[row].empty()) continue;
+      auto const& found = resampled[row][state];
+      Complex const part = part_of(pivot.states[other], found.vector) *
+                           std::polar(1.0, -std::arg(part_of(pivot.states[state], found.vector))) /
+                           std::sqrt(expectation(pivot.references.front(), found.vector));
+      real[row] = part.real();
+      imaginary[row] = part.imag();
+    }
+    double const share = std::norm(Complex(resampler.error(real), resampler.error(imaginary)));
+    shares[other] = std::isfinite(share) ? std::min(share, 1.0) : 0;
+  }
+  return shares;
 }
 
 std::vector<Overlap> overlaps_of(Data const& data, Pivot const& pivot, Solutions const& resampled,

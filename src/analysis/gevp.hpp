@@ -30,6 +30,11 @@ namespace quarkloom::analysis {
 [[nodiscard]] double pivot_error(Level const& level, Series const& projection, Data const& data,
                                  Pivot const& pivot, std::span<Pivot const> neighbours);
 
+/// The share of each state that noise is expected to have mixed into this one's vector.
+[[nodiscard]] std::vector<double> admixtures(Pivot const& pivot,
+                                             std::vector<std::vector<Eigenpair>> const& resampled,
+                                             std::size_t state, Resampler const& resampler);
+
 /// `amplitudes` are those fitted to the projection on the pivot's vector for that state.
 [[nodiscard]] std::vector<Overlap> overlaps_of(Data const& data, Pivot const& pivot,
                                                std::vector<std::vector<Eigenpair>> const& resampled,

@@ -68,10 +68,13 @@ std::vector<Average> fit_all(Data const& data, std::vector<Target> const& target
   return averages;
 }
 
-/// With the thermal terms that the single hadrons predict for a sink. `energy` is a rough one of
-/// its lowest level, if that is what it is for.
+/// With the excitations and thermal terms that the single hadrons predict for a sink. `energy` is a
+/// rough one of its lowest level, if that is what it is for.
 Target target_of(Series const& series, Aim aim, std::size_t leading, std::optional<Estimate> energy,
                  Data const& data, std::span<Single const> singles) {
+  aim.has_excited_hadrons = std::ranges::any_of(
+      singles_of(data, leading, singles),
+      [](Single const* single) { return single->level.excitation.has_value(); });
   auto shape = series.shape();
   if (shape.thermal == Thermal::none) return {series, aim, leading};
   shape.thermal_energies = thermal_energies(data, leading, singles);
@@ -80,6 +83,19 @@ Target target_of(Series const& series, Aim aim, std::size_t leading, std::option
   aim.is_lowest = shape.hadrons == 2 && free && !shape.thermal_energies.empty() && energy &&
                   2 * energy->value > free->observable.value + shape.thermal_energies.front().value;
   return {series.with_shape(shape), aim, leading};
+}
+
+/// Noise mixes close states, which moves a level by their share times their distance. That is of
+/// second order, so no resample of the fit shows it. The free levels know the distances best.
+double mixing_error(std::size_t state, std::vector<double> const& shares, Data const& data,
+                    Pivot const& pivot, std::span<Single const> singles) {
+  auto const own = free_level(data, leading_operator(pivot, state), singles);
+  double error = 0;
+  for (std::size_t k = 0; own && k < shares.size(); ++k) {
+    if (auto const other = free_level(data, leading_operator(pivot, k), singles))
+      error = std::hypot(error, shares[k] * (other->observable.value - own->observable.value));
+  }
+  return error;
 }
 
 /// Where the operators hardly tell two states apart, a projection keeps so much of the lower one
@@ -235,8 +251,9 @@ Series fit_matrix(Folded const& folded, Setting const& setting, Results& results
     level.vector = pivot.states[state].vector;
     for (auto& weight : level.vector)
       weight *= std::polar(1.0, -std::arg(pivot.states[state].overlap[level.leading]));
-    level.observable.systematic[fmt::format("{}: pivot {}", data.name, state)] =
-        pivot_error(level, targets[state].series, data, pivot, neighbours);
+    level.observable.systematic[fmt::format("{}: pivot {}", data.name, state)] = std::hypot(
+        pivot_error(level, targets[state].series, data, pivot, neighbours),
+        mixing_error(state, admixtures(pivot, states, state, resampler), data, pivot, singles));
     set_errors(chain, level);
   }
   keep_levels(averages, folded, gevp, results);

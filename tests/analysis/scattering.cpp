@@ -112,6 +112,57 @@ TEST(Shifts, AFalsePlateauIsContradictedByTheDirectFit) {
   EXPECT_TRUE(has_note(results, "plateau may be false"));
 }
 
+/// Two pairs that are 0.1 apart. Nothing joins them but noise, which is `mixing` at the
+/// separation 6.
+Data two_pairs(Pions const& pions, std::uint64_t seed, double noise, double mixing) {
+  Synthetic const own{.configs = 200,
+                      .times = 18,
+                      .energies = {0},
+                      .overlaps = {{1.0}, {1.0}},
+                      .noise = noise,
+                      .growth = 0};
+  auto data = changed(own.draw(seed), [&](Complex value, Place at) {
+    auto const single = [&](std::size_t p) {
+      return pions.alone[p].values[pions.alone[p].index(at.config, 0, 0, at.time)];
+    };
+    if (at.sink != at.source) value = (value - 1.0) * (at.time == 6 ? mixing / noise : 1);
+    return value * std::exp(-shift * at.time) * single(2) *
+           std::sqrt(single(at.sink) * single(at.source));
+  });
+  data.products = {{pion(0), pion(2)}, {pion(1), pion(2)}};
+  return data;
+}
+
+Options const fixed_times{
+    .resamples = 100, .reference_time = 3, .diagonalization_time = 6, .lanczos = false};
+
+TEST(Shifts, AllowForCloseStatesThatNoiseMixes) {
+  for (int seed = 1; seed <= 12; ++seed) {
+    Pions const pions(seed);
+    auto const level =
+        analyze(two_pairs(pions, 100 + seed, 0.003, 1), fixed_times, pions.singles).fit.at(0);
+    EXPECT_TRUE(agrees(level.interaction->shift, shift, 0.02)) << seed;
+  }
+  Pions const pions(1);
+  auto const clear = analyze(two_pairs(pions, 100, 0.003, 0.003), fixed_times, pions.singles);
+  EXPECT_TRUE(agrees(clear.fit.at(0).interaction->shift, shift, 0.001));
+}
+
+TEST(Shifts, AnExcitedLevelHasTheTowerThatItsSinglesShow) {
+  Pions const pions(1);
+  auto const data = two_pairs(pions, 100, 0.3, 0.3);
+  auto const is_constrained = [&](std::span<Single const> singles) {
+    return analyze(data, fixed_times, singles).fit.at(1).models.front().is_constrained;
+  };
+  EXPECT_FALSE(is_constrained({}));
+  auto singles = pions.singles;
+  // Without a ratio, which has priors of its own.
+  for (auto& single : singles)
+    single.series = std::make_shared<Series const>(
+        Series::element({}, Synthetic{.configs = 200, .times = 18, .noise = 100}.draw(1), 0, 0));
+  EXPECT_TRUE(is_constrained(singles));
+}
+
 TEST(Shifts, NeedEverySingleHadronButNotItsDirection) {
   Pions pions(1);
   pions.singles[1].hadron.momentum = {0, 0, 3};

@@ -45,6 +45,8 @@ struct Aim {
   bool is_lowest = false;
   /// In a ratio, what may be left of its single hadrons' excitations, with either sign.
   std::optional<Excitation> remainder;
+  /// Whether the correlators of its single hadrons show excitations, which it must then have too.
+  bool has_excited_hadrons = false;
 };
 
 /// How many leading times have a signal of so many errors. `resampled` is

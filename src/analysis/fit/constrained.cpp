@@ -16,12 +16,12 @@ std::optional<TowerPriors> priors_of(Aim const& aim, Candidates const& found, in
     return TowerPriors{std::min(left->gap, own->gap), std::abs(own->amplitude), false};
   }
   // The GEVP has taken away the states just above an excited level. It leaves a tower only where
-  // the level's hadrons are themselves excited, and one further state then does not describe the
-  // data.
-  bool const has_tower =
-      !aim.is_excited || std::ranges::none_of(found.by_start, [&](ModelFit const& fit) {
-        return fit.t_min == first_time && fit.exponentials <= 2;
-      });
+  // the level's hadrons are themselves excited, which they show, or else one further state does not
+  // describe the data.
+  bool const has_tower = !aim.is_excited || aim.has_excited_hadrons ||
+                         std::ranges::none_of(found.by_start, [&](ModelFit const& fit) {
+                           return fit.t_min == first_time && fit.exponentials <= 2;
+                         });
   if (!own || !has_tower) return {};
   // A fitted state stands for several, the lowest of which lies below it.
   return TowerPriors{own->gap / 2, std::abs(own->amplitude), own->amplitude > 0};
