@@ -41,9 +41,7 @@ void relabel(Solutions& solutions, Pivot const& pivot, bool before_reference, st
 
 /// How much of a state of the pivot a vector holds.
 Complex part_of(Eigenpair const& state, Vector const& vector) {
-  Complex sum;
-  for (std::size_t k = 0; k < vector.size(); ++k) sum += std::conj(state.overlap[k]) * vector[k];
-  return sum;
+  return inner_product(state.overlap, vector.data());
 }
 }  // namespace
 
@@ -137,20 +135,23 @@ double pivot_error(Level const& level, Series const& projection, Data const& dat
 std::vector<double> admixtures(Pivot const& pivot, Solutions const& resampled, std::size_t state,
                                Resampler const& resampler) {
   std::vector<double> shares(pivot.states.size());
+  Rows real(shares.size(), std::vector<double>(resampled.size(), none));
+  Rows imaginary = real;
+  for (std::size_t row = 0; row < resampled.size(); ++row) {
+    if (resampled[row].empty()) continue;
+    auto const& vector = resampled[row][state].vector;
+    Complex const phase = std::polar(1.0, -std::arg(part_of(pivot.states[state], vector)));
+    double const norm = std::sqrt(expectation(pivot.references.front(), vector));
+    for (std::size_t other = 0; other < shares.size(); ++other) {
+      Complex const part = part_of(pivot.states[other], vector) * phase / norm;
+      real[other][row] = part.real();
+      imaginary[other][row] = part.imag();
+    }
+  }
   for (std::size_t other = 0; other < shares.size(); ++other) {
     if (other == state) continue;
-    std::vector<double> real(resampled.size(), none);
-    std::vector<double> imaginary = real;
-    for (std::size_t row = 0; row < resampled.size(); ++row) {
-      if (resampled[row].empty()) continue;
-      auto const& found = resampled[row][state];
-      Complex const part = part_of(pivot.states[other], found.vector) *
-                           std::polar(1.0, -std::arg(part_of(pivot.states[state], found.vector))) /
-                           std::sqrt(expectation(pivot.references.front(), found.vector));
-      real[row] = part.real();
-      imaginary[row] = part.imag();
-    }
-    double const share = std::norm(Complex(resampler.error(real), resampler.error(imaginary)));
+    double const share =
+        std::norm(Complex(resampler.error(real[other]), resampler.error(imaginary[other])));
     shares[other] = std::isfinite(share) ? std::min(share, 1.0) : 0;
   }
   return shares;

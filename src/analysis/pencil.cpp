@@ -47,6 +47,12 @@ std::vector<Eigenpair> solve_pencil(Matrix const& matrix, Matrix const& referenc
   return pairs;
 }
 
+Complex inner_product(std::span<Complex const> weights, Complex const* values) {
+  Complex sum;
+  for (std::size_t k = 0; k < weights.size(); ++k) sum += std::conj(weights[k]) * values[k];
+  return sum;
+}
+
 double expectation(Matrix const& matrix, Vector const& vector) {
   double sum = 0;
   for (std::size_t a = 0; a < vector.size(); ++a) {

@@ -20,6 +20,9 @@ struct Eigenpair {
 [[nodiscard]] std::vector<Eigenpair> solve_pencil(Matrix const& matrix, Matrix const& reference,
                                                   std::span<Vector const> basis);
 
+/// w† v
+[[nodiscard]] Complex inner_product(std::span<Complex const> weights, Complex const* values);
+
 /// v† M v
 [[nodiscard]] double expectation(Matrix const& matrix, Vector const& vector);
 }  // namespace quarkloom::analysis

@@ -3,14 +3,10 @@
 #include <cmath>
 #include <utility>
 
+#include "analysis/pencil.hpp"
+
 namespace quarkloom::analysis {
 namespace {
-Complex weighted(std::span<Complex const> weights, Complex const* values) {
-  Complex sum;
-  for (std::size_t k = 0; k < weights.size(); ++k) sum += std::conj(weights[k]) * values[k];
-  return sum;
-}
-
 /// The real part of <sink> <source>*, with the two taken from the ends of different rows.
 double vacuum(std::vector<double> const& sink, std::vector<double> const& source) {
   auto const end = sink.size();
@@ -73,8 +69,8 @@ Series::Series(std::string name, Shape shape, Data const& data, std::span<Comple
       }
     }
     if (data.sink_one_points.empty()) continue;
-    auto const sink = weighted(left, &data.sink_one_points[config * left.size()]);
-    auto const source = weighted(right, &data.source_one_points[config * right.size()]);
+    auto const sink = inner_product(left, &data.sink_one_points[config * left.size()]);
+    auto const source = inner_product(right, &data.source_one_points[config * right.size()]);
     row.insert(row.end(), {sink.real(), sink.imag(), source.real(), source.imag()});
   }
 }
